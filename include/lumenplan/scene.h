@@ -1,0 +1,309 @@
+// The building and its lights, as data. docs/scene-file.md gives the meaning and range of every field.
+//
+// Each kind of item has the same seven calls:
+//   defaults  a def to start from
+//   add       validates the def and copies it, with its strings and outlines; `out` may be NULL
+//   set       replaces an item
+//   remove    makes its id stale
+//   get       the stored def, valid until the item is set or removed; NULL for a stale id
+//   find      looks an item up by the `id` string of its def; all zeros if there is none
+//   next      steps through the items: for (lp_room_id id = { 0 }; lp_room_next(scene, &id);)
+// Any number of threads may read a scene while none edits it.
+#ifndef LUMENPLAN_SCENE_H
+#define LUMENPLAN_SCENE_H
+
+#include "lumenplan/base.h"
+
+#include <float.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lp_scene lp_scene;
+
+// The value of an optional number that is not given. Zero always means zero.
+#define LP_UNSET (-DBL_MAX)
+
+// sRGB as 0xRRGGBB.
+typedef int32_t lp_color;
+#define LP_NO_COLOR (-1)
+
+// Bits of a def's `assumed`: values that nobody gave. Reports list them.
+enum {
+    LP_ASSUMED_ELEVATION = 1 << 0,
+    LP_ASSUMED_HEIGHT = 1 << 1,
+    LP_ASSUMED_SILL = 1 << 2,
+    LP_ASSUMED_LUMENS = 1 << 3,
+};
+
+// A closed outline of either winding. The first point need not be repeated.
+typedef struct lp_ring {
+    const lp_vec2 *points;
+    int count;
+} lp_ring;
+
+typedef struct lp_rings {
+    const lp_ring *rings;
+    int count;
+} lp_rings;
+
+typedef struct lp_names {
+    const char *const *names;
+    int count;
+} lp_names;
+
+// All zeros names nothing. An id is never reused, though its slot is.
+// clang-format off
+typedef struct lp_material_id { uint32_t slot, generation; } lp_material_id;
+typedef struct lp_level_id    { uint32_t slot, generation; } lp_level_id;
+typedef struct lp_room_id     { uint32_t slot, generation; } lp_room_id;
+typedef struct lp_zone_id     { uint32_t slot, generation; } lp_zone_id;
+typedef struct lp_wall_id     { uint32_t slot, generation; } lp_wall_id;
+typedef struct lp_boundary_id { uint32_t slot, generation; } lp_boundary_id;
+typedef struct lp_opening_id  { uint32_t slot, generation; } lp_opening_id;
+typedef struct lp_body_id     { uint32_t slot, generation; } lp_body_id;
+typedef struct lp_light_id    { uint32_t slot, generation; } lp_light_id;
+// clang-format on
+
+// A matt surface, or with `transmittance` a thin pane. "floor", "wall", "ceiling" and "glass" are what a plan is
+// made of where it names nothing else.
+typedef struct lp_material_def {
+    const char *id;
+    double reflectance;   // 0 to 1, or LP_UNSET to take it from `color`
+    lp_color color;       // with a reflectance too, only its hue counts
+    double transmittance; // head-on, or LP_UNSET
+} lp_material_def;
+
+typedef struct lp_level_def {
+    const char *id;
+    const char *name; // shown in place of the id; optional, like every string but the ids marked as needed
+    double elevation; // of the floor
+    double height;    // floor to ceiling
+    unsigned assumed;
+} lp_level_def;
+
+// Where no wall, opening or boundary lies on the outline, it is a wall of no thickness.
+typedef struct lp_room_def {
+    const char *id; // needed
+    lp_level_id level;
+    const char *name;
+    lp_ring outline;
+    lp_rings holes;
+    double target_lux;                  // or LP_UNSET
+    const char *floor, *wall, *ceiling; // materials
+    bool glow;                          // false: light crosses the room, but the plan does not paint it there
+} lp_room_def;
+
+// An area that is only measured.
+typedef struct lp_zone_def {
+    const char *id; // needed
+    lp_level_id level;
+    const char *name;
+    lp_ring outline;
+    double height;     // above the floor, or LP_UNSET for the work plane
+    double target_lux; // or LP_UNSET
+} lp_zone_def;
+
+typedef struct lp_wall_def {
+    const char *id;
+    lp_level_id level;
+    lp_vec2 from, to; // its axis
+    double thickness;
+    double height;     // LP_UNSET: up to the ceiling
+    double height_end; // at `to`; LP_UNSET: the same as `height`
+    lp_ring outline;   // if given, its footprint, in place of the mitred rectangle
+} lp_wall_def;
+
+// A stretch of room outline that is not a wall.
+typedef struct lp_boundary_def {
+    const char *id;
+    lp_level_id level;
+    lp_vec2 from, to;
+} lp_boundary_def;
+
+typedef enum lp_opening_kind { LP_DOOR, LP_GATE, LP_PASSAGE, LP_WINDOW } lp_opening_kind;
+
+// For a door's symbol only. A wall runs to the right on the page or, if it is upright, down it.
+typedef enum lp_hinge { LP_HINGE_START, LP_HINGE_END } lp_hinge;
+typedef enum lp_swing { LP_SWING_AUTO, LP_SWING_LEFT, LP_SWING_RIGHT } lp_swing;
+
+typedef struct lp_blind {
+    double transmittance;
+    double closed; // 0 to 1, from the top down
+    const char *entity;
+    bool invert;
+} lp_blind;
+
+typedef struct lp_opening_def {
+    const char *id;
+    lp_level_id level;
+    lp_opening_kind kind;
+    lp_vec2 at; // its centre, on a wall's axis or a room's outline
+    double width;
+    double sill;          // above the floor
+    double height;        // above the sill
+    double open;          // 0 to 1; LP_UNSET: open between two rooms, shut to the outside
+    const char *material; // of the pane or the leaf
+    const char *entity;   // the sensor that `open` follows
+    bool invert;
+    lp_blind blind;
+    lp_hinge hinge;
+    lp_swing swing;
+    unsigned assumed;
+} lp_opening_def;
+
+// A partition or a column; or, if it does not span its level, furniture.
+typedef struct lp_body_def {
+    const char *id;
+    lp_level_id level;
+    lp_ring outline;
+    double bottom; // above the floor
+    double top;    // LP_UNSET: the ceiling
+    const char *material;
+} lp_body_def;
+
+typedef enum lp_light_kind { LP_POINT, LP_SPOT } lp_light_kind;
+
+typedef struct lp_light_def {
+    const char *id;    // needed
+    lp_level_id level; // the plan that shows it; all zeros: the level at its height
+    const char *name;
+    lp_light_kind kind;
+    lp_vec3 position;
+    double lumens;
+    double kelvin;  // or LP_UNSET
+    lp_color color; // hue only; or LP_NO_COLOR
+    bool on;
+    double brightness;  // 0 to 1; scales the lumens
+    double glow_radius; // of its pool on the plan
+    lp_vec3 direction;  // a spot's axis
+    double beam_angle;  // a spot's full angle at half intensity
+    const char *style, *group;
+    const char *entity;                 // whose state it follows
+    lp_names controlled_by;             // with no state of its own, it is on when any of these is
+    bool fixed_color, fixed_brightness; // live states leave these alone
+    unsigned assumed;
+} lp_light_def;
+
+typedef enum lp_sky_model { LP_SKY_UNSET, LP_SKY_NONE, LP_SKY_CIE_OVERCAST, LP_SKY_PEREZ } lp_sky_model;
+
+// What a scene has one of. The site, time, sky and ground are kept and saved, but this version has no daylight.
+typedef struct lp_settings {
+    const char *title;
+    struct {
+        double latitude, longitude, heading;
+        const char *timezone;
+    } site;
+    const char *time;
+    struct {
+        lp_sky_model model;
+        double horizontal_lux, direct_normal_lux, diffuse_horizontal_lux;
+    } sky;
+    struct {
+        double reflectance;
+        bool shadowed;
+    } ground;
+    double maintenance_factor;
+    struct {
+        bool clear_interior_glass; // on the plan, light passes glass that has a room on each side
+        lp_color glow_color;       // of lamps that have no colour
+        double glow_alpha;
+    } plan;
+} lp_settings;
+
+// `allocator` may be NULL. Everything derived from the scene allocates through it too.
+lp_status lp_scene_create(const lp_allocator *allocator, lp_scene **out);
+void lp_scene_destroy(lp_scene *scene);
+
+const lp_settings *lp_settings_get(const lp_scene *scene);
+lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error *error);
+
+// Tells each value that affects lux and that nobody gave: heights, lumens, materials.
+void lp_scene_assumptions(const lp_scene *scene, const lp_notices *notices);
+
+// The area inside a room's outline, less its holes, in m2.
+double lp_room_outline_area(const lp_room_def *room);
+
+// The share of light that a material reflects (a pane: lets through), as the eye weighs it. Knows the four default
+// materials too. Negative if there is no such material.
+double lp_material_factor(const lp_scene *scene, const char *id);
+
+lp_material_def lp_material_defaults(void);
+lp_status lp_material_add(lp_scene *scene, const lp_material_def *def, lp_material_id *out, lp_error *error);
+lp_status lp_material_set(lp_scene *scene, lp_material_id id, const lp_material_def *def, lp_error *error);
+lp_status lp_material_remove(lp_scene *scene, lp_material_id id, lp_error *error);
+const lp_material_def *lp_material_get(const lp_scene *scene, lp_material_id id);
+lp_material_id lp_material_find(const lp_scene *scene, const char *id);
+bool lp_material_next(const lp_scene *scene, lp_material_id *cursor);
+
+// A level cannot be removed while anything is on it.
+lp_level_def lp_level_defaults(void);
+lp_status lp_level_add(lp_scene *scene, const lp_level_def *def, lp_level_id *out, lp_error *error);
+lp_status lp_level_set(lp_scene *scene, lp_level_id id, const lp_level_def *def, lp_error *error);
+lp_status lp_level_remove(lp_scene *scene, lp_level_id id, lp_error *error);
+const lp_level_def *lp_level_get(const lp_scene *scene, lp_level_id id);
+lp_level_id lp_level_find(const lp_scene *scene, const char *id);
+bool lp_level_next(const lp_scene *scene, lp_level_id *cursor);
+
+lp_room_def lp_room_defaults(void);
+lp_status lp_room_add(lp_scene *scene, const lp_room_def *def, lp_room_id *out, lp_error *error);
+lp_status lp_room_set(lp_scene *scene, lp_room_id id, const lp_room_def *def, lp_error *error);
+lp_status lp_room_remove(lp_scene *scene, lp_room_id id, lp_error *error);
+const lp_room_def *lp_room_get(const lp_scene *scene, lp_room_id id);
+lp_room_id lp_room_find(const lp_scene *scene, const char *id);
+bool lp_room_next(const lp_scene *scene, lp_room_id *cursor);
+
+lp_zone_def lp_zone_defaults(void);
+lp_status lp_zone_add(lp_scene *scene, const lp_zone_def *def, lp_zone_id *out, lp_error *error);
+lp_status lp_zone_set(lp_scene *scene, lp_zone_id id, const lp_zone_def *def, lp_error *error);
+lp_status lp_zone_remove(lp_scene *scene, lp_zone_id id, lp_error *error);
+const lp_zone_def *lp_zone_get(const lp_scene *scene, lp_zone_id id);
+lp_zone_id lp_zone_find(const lp_scene *scene, const char *id);
+bool lp_zone_next(const lp_scene *scene, lp_zone_id *cursor);
+
+lp_wall_def lp_wall_defaults(void);
+lp_status lp_wall_add(lp_scene *scene, const lp_wall_def *def, lp_wall_id *out, lp_error *error);
+lp_status lp_wall_set(lp_scene *scene, lp_wall_id id, const lp_wall_def *def, lp_error *error);
+lp_status lp_wall_remove(lp_scene *scene, lp_wall_id id, lp_error *error);
+const lp_wall_def *lp_wall_get(const lp_scene *scene, lp_wall_id id);
+lp_wall_id lp_wall_find(const lp_scene *scene, const char *id);
+bool lp_wall_next(const lp_scene *scene, lp_wall_id *cursor);
+
+lp_boundary_def lp_boundary_defaults(void);
+lp_status lp_boundary_add(lp_scene *scene, const lp_boundary_def *def, lp_boundary_id *out, lp_error *error);
+lp_status lp_boundary_set(lp_scene *scene, lp_boundary_id id, const lp_boundary_def *def, lp_error *error);
+lp_status lp_boundary_remove(lp_scene *scene, lp_boundary_id id, lp_error *error);
+const lp_boundary_def *lp_boundary_get(const lp_scene *scene, lp_boundary_id id);
+lp_boundary_id lp_boundary_find(const lp_scene *scene, const char *id);
+bool lp_boundary_next(const lp_scene *scene, lp_boundary_id *cursor);
+
+lp_opening_def lp_opening_defaults(void);
+lp_status lp_opening_add(lp_scene *scene, const lp_opening_def *def, lp_opening_id *out, lp_error *error);
+lp_status lp_opening_set(lp_scene *scene, lp_opening_id id, const lp_opening_def *def, lp_error *error);
+lp_status lp_opening_remove(lp_scene *scene, lp_opening_id id, lp_error *error);
+const lp_opening_def *lp_opening_get(const lp_scene *scene, lp_opening_id id);
+lp_opening_id lp_opening_find(const lp_scene *scene, const char *id);
+bool lp_opening_next(const lp_scene *scene, lp_opening_id *cursor);
+
+lp_body_def lp_body_defaults(void);
+lp_status lp_body_add(lp_scene *scene, const lp_body_def *def, lp_body_id *out, lp_error *error);
+lp_status lp_body_set(lp_scene *scene, lp_body_id id, const lp_body_def *def, lp_error *error);
+lp_status lp_body_remove(lp_scene *scene, lp_body_id id, lp_error *error);
+const lp_body_def *lp_body_get(const lp_scene *scene, lp_body_id id);
+lp_body_id lp_body_find(const lp_scene *scene, const char *id);
+bool lp_body_next(const lp_scene *scene, lp_body_id *cursor);
+
+lp_light_def lp_light_defaults(void);
+lp_status lp_light_add(lp_scene *scene, const lp_light_def *def, lp_light_id *out, lp_error *error);
+lp_status lp_light_set(lp_scene *scene, lp_light_id id, const lp_light_def *def, lp_error *error);
+lp_status lp_light_remove(lp_scene *scene, lp_light_id id, lp_error *error);
+const lp_light_def *lp_light_get(const lp_scene *scene, lp_light_id id);
+lp_light_id lp_light_find(const lp_scene *scene, const char *id);
+bool lp_light_next(const lp_scene *scene, lp_light_id *cursor);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,20 @@
+// What makes an item fit to store. Each error starts with the key of the field at fault.
+#ifndef LP_SCENE_VALIDATE_H
+#define LP_SCENE_VALIDATE_H
+
+#include "scene/scene.h"
+
+lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def, lp_error *error);
+lp_status lp_validate_settings(const lp_scene *scene, const lp_settings *settings, lp_error *error);
+
+// Checks that every material that an item names exists, and suits its use. Items may be added in any order, so
+// this waits until the scene is used.
+lp_status lp_validate_materials(const lp_scene *scene, lp_error *error);
+
+// Refuses an outline with no area or one that crosses itself, and holes that stray from it. Touching is allowed.
+lp_status lp_validate_outline(const lp_allocator *allocator, lp_ring outline, lp_rings holes, lp_error *error);
+
+// Puts "level "ground", opening "front-door": " before an error. An item with no id is named by its place.
+void lp_error_at_item(lp_error *error, const lp_scene *scene, lp_kind kind, int32_t slot);
+
+#endif
