@@ -1,0 +1,43 @@
+// The scene file, in memory. The core has no JSON parser: the host's own feeds it. lumenplan/files.h does so with
+// Jansson.
+#ifndef LUMENPLAN_DOCUMENT_H
+#define LUMENPLAN_DOCUMENT_H
+
+#include "lumenplan/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum lp_value_type { LP_NULL, LP_BOOLEAN, LP_NUMBER, LP_STRING, LP_LIST, LP_OBJECT } lp_value_type;
+
+typedef struct lp_value {
+    lp_value_type type;
+    double number;    // 0 or 1 for a boolean
+    const char *text; // it must last as long as the document
+    int count;        // of a list
+    void *handle;     // the host's own
+} lp_value;
+
+typedef struct lp_document {
+    lp_value root;
+    lp_value (*element)(void *user, const lp_value *list, int index);
+    // Steps through an object. `*cursor` starts as NULL. False at the end.
+    bool (*member)(void *user, const lp_value *object, void **cursor, const char **key, lp_value *value);
+    // Makes the scene that the key "import" names. NULL if nothing can be imported.
+    lp_status (*import)(void *user, const char *path, lp_scene **out, lp_error *error);
+    void *user;
+} lp_document;
+
+// Makes a new scene. `allocator` may be NULL.
+lp_status lp_scene_read(const lp_document *document, const lp_allocator *allocator, lp_scene **out,
+                        lp_error *error);
+
+// The whole scene as JSON, with whatever it imported written in. Reading it gives the same scene, to the last bit.
+lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,51 @@
+// The plan as SVG.
+#ifndef LUMENPLAN_DRAWING_H
+#define LUMENPLAN_DRAWING_H
+
+#include "lumenplan/plan.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Lux over one room, at the nodes of a square grid that covers it.
+typedef struct lp_lux_grid {
+    lp_room_id room;
+    double caption; // a figure to write under the room's name, such as its mean; or LP_UNSET
+    lp_vec2 origin;
+    double spacing;
+    int columns, rows;
+    float *lux; // row by row; nodes outside the room repeat those near them
+} lp_lux_grid;
+
+typedef struct lp_lux_map {
+    lp_level_id level;
+    double height; // of the work plane
+    double error;
+    lp_lux_grid *grids;
+    int count;
+} lp_lux_map;
+
+typedef enum lp_theme { LP_THEME_DARK, LP_THEME_LIGHT } lp_theme;
+
+typedef struct lp_drawing {
+    lp_level_id level; // all zeros: every level, side by side
+    lp_theme theme;
+    int width, height; // in pixels, from 200 to 16384; 0: whatever suits the building
+    lp_box view;       // the part of the plan to show; all zeros: all of it
+    // With maps, the levels that they are of are shown in false colour, with a legend, in place of the lamps'
+    // pools.
+    const lp_lux_map *const *maps;
+    int map_count;
+    lp_names notes; // lines of small print
+} lp_drawing;
+
+// Updates the plan, and draws it. One unit of the SVG is one pixel, so the edge of a shadow is one pixel soft at
+// any size and view.
+lp_status lp_plan_svg(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,76 @@
+// The page that a plan is drawn on, and the parts that draw on it. Lengths on the page are in pixels.
+#ifndef LP_CODEC_CANVAS_H
+#define LP_CODEC_CANVAS_H
+
+#include "base/text.h"
+#include "lumenplan/drawing.h"
+#include "plan/loops.h"
+#include "plan/plan.h"
+
+typedef struct lp_palette {
+    lp_color page, floor, furniture, wall, symbol, glass, ink, faint, alarm;
+} lp_palette;
+
+// One level's place on the page.
+typedef struct lp_panel {
+    lp_level_id level;
+    const lp_cells *cells;
+    const lp_lux_map *map; // NULL to show the lamps' pools
+    lp_box view;           // in the scene
+    lp_vec2 corner;        // where view.min is on the page
+    lp_patchworks rooms;
+    lp_indices lights; // their slots
+} lp_panel;
+
+typedef struct lp_canvas {
+    lp_text text;
+    lp_arena arena;
+    const lp_plan *plan;
+    const lp_scene *scene;
+    const lp_drawing *drawing;
+    const lp_palette *palette;
+    LP_ARRAY(lp_panel) panels;
+    bool cropped; // the drawing has a view of its own
+    double width, height;
+    double scale;   // pixels to the metre
+    double unit;    // what a hairline and the type are sized by
+    double margin;  // around the page
+    double footer;  // where the strip under the panels starts
+    int first_step; // of the false-colour scale
+} lp_canvas;
+
+static inline lp_vec2 lp_on_page(const lp_canvas *canvas, const lp_panel *panel, lp_vec2 p)
+{
+    return lp_along(panel->corner, lp_sub(p, panel->view.min), canvas->scale);
+}
+
+// Fills in everything from `panels` on.
+lp_status lp_lay_out(lp_canvas *canvas, lp_error *error);
+
+// Path data: a command such as "M" or "L", with a point of the scene.
+void lp_path_to(lp_canvas *canvas, const lp_panel *panel, const char *command, lp_vec2 p);
+void lp_path_rings(lp_canvas *canvas, const lp_panel *panel, const lp_ring *rings, int count);
+
+// Path data for the outline of the tracts that `key` gives 0.
+void lp_path_tracts(lp_canvas *canvas, const lp_panel *panel, lp_tract_key *key);
+
+// svg_building.c
+void lp_draw_floor(lp_canvas *canvas, const lp_panel *panel);
+void lp_draw_furniture(lp_canvas *canvas, const lp_panel *panel);
+void lp_draw_walls(lp_canvas *canvas, const lp_panel *panel);
+
+// svg_light.c
+void lp_draw_pools(lp_canvas *canvas);
+void lp_draw_lamps(lp_canvas *canvas, const lp_panel *panel);
+
+// svg_labels.c
+void lp_draw_labels(lp_canvas *canvas, const lp_panel *panel);
+
+// svg_false_color.c: every map, and the legend.
+void lp_draw_maps(lp_canvas *canvas);
+void lp_draw_legend(lp_canvas *canvas, lp_box box);
+
+// A room's grid, or NULL. Rooms must be asked for in order, with a cursor that starts at 0.
+const lp_lux_grid *lp_grid_of(const lp_panel *panel, const lp_patchwork *floor, int32_t *cursor);
+
+#endif

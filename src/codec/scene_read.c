@@ -1,0 +1,233 @@
+// A document's entries change the imported items that share their ids, and add the rest.
+#include "base/status.h"
+#include "codec/values.h"
+#include "scene/assume.h"
+
+#include <string.h>
+
+typedef struct scene_reader {
+    lp_reader reader;
+    lp_arena arena;
+    bool imports;
+    bool *unclaimed[LP_KIND_COUNT]; // by slot: imported, and not yet changed
+    int32_t imported[LP_KIND_COUNT];
+} scene_reader;
+
+// An entry as it is being read.
+typedef struct entry {
+    lp_kind kind;
+    lp_handle item; // the imported one that it changes, if any
+    lp_any_def def;
+    uint64_t given;
+} entry;
+
+static bool gave(const entry *e, const char *key)
+{
+    const lp_field *fields = lp_schemas[e->kind].fields, *f = fields;
+    while (strcmp(f->key, key) != 0) f++;
+    return e->given >> (f - fields) & 1;
+}
+
+static void start_entry(scene_reader *s, entry *e, const char *id)
+{
+    const lp_scene *scene = s->reader.scene;
+    lp_handle item = lp_item_find(scene, e->kind, id);
+    if (item.generation && item.slot < (uint32_t)s->imported[e->kind] && s->unclaimed[e->kind][item.slot]) {
+        s->unclaimed[e->kind][item.slot] = false;
+        e->item = item;
+    }
+    // A material is replaced whole, as its fields exclude each other.
+    bool keeps = e->item.generation && e->kind != LP_MATERIALS;
+    memcpy(&e->def, keeps ? lp_item_get(scene, e->kind, item) : lp_schemas[e->kind].defaults,
+           lp_schemas[e->kind].size);
+}
+
+static lp_status check_needed(const scene_reader *s, const entry *e)
+{
+    const lp_field *fields = lp_schemas[e->kind].fields;
+    for (const lp_field *f = fields; f->key; f++) {
+        bool given = e->given >> (f - fields) & 1, applies = lp_field_applies(f, &e->def);
+        if (given && !applies)
+            return LP_REFUSE(s->reader.error, "%s: only a spot has one; set \"kind\" to \"spot\"", f->key);
+        if (given || !applies || !(f->flags & LP_NEEDED) || e->item.generation || e->kind == LP_MATERIALS)
+            continue;
+        return LP_REFUSE(
+            s->reader.error, "%s: it is missing; add it%s", f->key,
+            s->imports && lp_def_id(&e->def) ? ", or correct the id, which is not in the imported file" : "");
+    }
+    return LP_OK;
+}
+
+// A value that is left out of a new entry is assumed. One that is given is not, unless the entry lists it as
+// assumed and it still has its stand-in: so a saved file remembers what was assumed, until someone edits the
+// value.
+static void settle_assumptions(const scene_reader *s, entry *e)
+{
+    unsigned *assumed = lp_def_assumed(e->kind, &e->def);
+    if (!assumed) return;
+    const lp_field *fields = lp_schemas[e->kind].fields;
+    int32_t slot = e->item.generation ? (int32_t)e->item.slot : -1;
+    lp_any_def stand_in = e->def;
+    lp_assume(s->reader.scene, e->kind, slot, &stand_in);
+    for (const lp_field *f = fields; f->key; f++) {
+        if (!(e->given >> (f - fields) & 1))
+            *assumed |= slot < 0 ? f->assumed : 0;
+        else if (!gave(e, "assumed") ||
+                 memcmp(LP_FIELD(char, &e->def, f), LP_FIELD(char, &stand_in, f), f->size) != 0)
+            *assumed &= ~f->assumed;
+    }
+    lp_assume(s->reader.scene, e->kind, slot, &e->def);
+}
+
+// "mounting_height" sets how high a lamp is without repeating where it is.
+static lp_status finish_light(scene_reader *s, entry *e, const lp_value *object)
+{
+    lp_reader *r = &s->reader;
+    lp_light_def *light = &e->def.light;
+    if (gave(e, "kelvin") && !gave(e, "color")) light->color = LP_NO_COLOR;
+    if (gave(e, "color") && !gave(e, "kelvin")) light->kelvin = LP_UNSET;
+    lp_value height = lp_member_named(r, object, "mounting_height");
+    if (height.type == LP_NULL) return LP_OK;
+    const lp_level_def *level = lp_level_get(r->scene, light->level);
+    lp_status status = lp_expect(r, &height, LP_NUMBER, "metres above the floor");
+    if (status == LP_OK && !level)
+        status = LP_REFUSE(r->error, "the light has no \"level\" to measure it from; add one");
+    if (status != LP_OK) {
+        lp_error_prefix(r->error, "mounting_height: ");
+        return status;
+    }
+    light->position.y = level->elevation + height.number;
+    light->assumed &= ~(unsigned)LP_ASSUMED_HEIGHT;
+    return LP_OK;
+}
+
+static lp_status read_list(scene_reader *s, const lp_value *owner, lp_kind kind, lp_level_id level);
+
+static lp_status read_entry(scene_reader *s, lp_kind kind, const char *id, const lp_value *object,
+                            lp_level_id level)
+{
+    static const char *const others[LP_KIND_COUNT][7] = {
+        [LP_LEVELS] = { "rooms", "zones", "walls", "boundaries", "openings", "bodies" },
+        [LP_LIGHTS] = { "mounting_height" },
+    };
+    lp_reader *r = &s->reader;
+    entry e = { .kind = kind };
+    start_entry(s, &e, id);
+    if (level.generation) *lp_def_level(&e.def) = level;
+    LP_TRY(lp_read_fields(r, object, lp_schemas[kind].fields, others[kind], lp_schemas[kind].defaults, &e.def,
+                          &e.given));
+    if (kind == LP_MATERIALS) e.def.material.id = id;
+    LP_TRY(check_needed(s, &e));
+    settle_assumptions(s, &e);
+    if (kind == LP_LIGHTS) LP_TRY(finish_light(s, &e, object));
+    LP_TRY(e.item.generation ? lp_item_set(r->scene, kind, e.item, &e.def, r->error)
+                             : lp_item_add(r->scene, kind, &e.def, &e.item, r->error));
+    lp_arena_clear(&r->scratch);
+    for (lp_kind part = LP_ROOMS; kind == LP_LEVELS && part <= LP_BODIES; part++)
+        LP_TRY(read_list(s, object, part, (lp_level_id){ e.item.slot, e.item.generation }));
+    return LP_OK;
+}
+
+static lp_status read_list(scene_reader *s, const lp_value *owner, lp_kind kind, lp_level_id level)
+{
+    lp_reader *r = &s->reader;
+    const char *key = lp_schemas[kind].list;
+    lp_value list = lp_member_named(r, owner, key);
+    if (list.type == LP_NULL) return LP_OK;
+    if (lp_expect(r, &list, LP_LIST, "a list, [...]") != LP_OK) {
+        lp_error_prefix(r->error, "%s: ", key);
+        return LP_BAD_INPUT;
+    }
+    for (int i = 0; i < list.count; i++) {
+        lp_value object = r->document->element(r->document->user, &list, i), id = { LP_NULL };
+        if (object.type == LP_OBJECT) id = lp_member_named(r, &object, "id");
+        lp_status status = read_entry(s, kind, id.type == LP_STRING ? id.text : NULL, &object, level);
+        if (status == LP_OK) continue;
+        if (id.type == LP_STRING)
+            lp_error_prefix(r->error, "%s[%d] \"%.80s\": ", key, i, id.text);
+        else
+            lp_error_prefix(r->error, "%s[%d]: ", key, i);
+        return status;
+    }
+    return LP_OK;
+}
+
+static lp_status read_materials(scene_reader *s, const lp_value *materials)
+{
+    lp_reader *r = &s->reader;
+    if (materials->type == LP_NULL) return LP_OK;
+    lp_status status = lp_expect(r, materials, LP_OBJECT, "an object, such as {\"wall\": {\"reflectance\": 0.5}}");
+    for (lp_member m = { 0 }; status == LP_OK && lp_next_member(r, materials, &m);) {
+        status = read_entry(s, LP_MATERIALS, m.key, &m.value, (lp_level_id){ 0 });
+        if (status != LP_OK) lp_error_prefix(r->error, "\"%.80s\": ", m.key);
+    }
+    if (status != LP_OK) lp_error_prefix(r->error, "materials: ");
+    return status;
+}
+
+static lp_status read_contents(scene_reader *s)
+{
+    static const char *const others[] = {
+        "lumenplan", "import", "materials", "levels", "lights", "$schema", NULL
+    };
+    lp_reader *r = &s->reader;
+    const lp_value *root = &r->document->root;
+    for (int kind = 0; kind < LP_KIND_COUNT; kind++) {
+        s->imported[kind] = lp_slot_count(r->scene, kind);
+        s->unclaimed[kind] = LP_NEW(&s->arena, bool, s->imported[kind]);
+        if (!s->unclaimed[kind]) return LP_OUT_OF_MEMORY(r->error);
+        memset(s->unclaimed[kind], true, (size_t)s->imported[kind]);
+    }
+    lp_settings settings = *r->scene->settings;
+    uint64_t given;
+    LP_TRY(lp_read_fields(r, root, lp_settings_schema.fields, others, lp_settings_schema.defaults, &settings,
+                          &given));
+    LP_TRY(lp_settings_set(r->scene, &settings, r->error));
+    lp_value materials = lp_member_named(r, root, "materials");
+    LP_TRY(read_materials(s, &materials));
+    LP_TRY(read_list(s, root, LP_LEVELS, (lp_level_id){ 0 }));
+    lp_assume_all(r->scene, LP_LEVELS);
+    lp_assume_all(r->scene, LP_LIGHTS);
+    return read_list(s, root, LP_LIGHTS, (lp_level_id){ 0 });
+}
+
+static lp_status start_scene(scene_reader *s, const lp_allocator *allocator)
+{
+    lp_reader *r = &s->reader;
+    const lp_document *document = r->document;
+    LP_TRY(lp_expect(r, &document->root, LP_OBJECT, "an object that starts {\"lumenplan\": 1"));
+    lp_value version = lp_member_named(r, &document->root, "lumenplan");
+    if (version.type != LP_NUMBER || version.number < 1)
+        return LP_REFUSE(r->error,
+                         "lumenplan: the format's version is missing or not a number; add \"lumenplan\": 1");
+    if (version.number != 1)
+        return LP_REFUSE(r->error,
+                         "lumenplan: this is format version %g, and this program reads 1; get a newer lumenplan",
+                         version.number);
+    lp_value path = lp_member_named(r, &document->root, "import");
+    if (path.type == LP_NULL)
+        return lp_scene_create(allocator, &r->scene) == LP_OK ? LP_OK : LP_OUT_OF_MEMORY(r->error);
+    s->imports = true;
+    lp_status status = lp_expect(r, &path, LP_STRING, "a file's name in quotes");
+    if (status == LP_OK)
+        status =
+            document->import
+                ? document->import(document->user, path.text, &r->scene, r->error)
+                : LP_REFUSE(r->error, "no files can be read here; use \"lumenplan convert\" to make one file");
+    if (status != LP_OK) lp_error_prefix(r->error, "import: ");
+    return status;
+}
+
+lp_status lp_scene_read(const lp_document *document, const lp_allocator *allocator, lp_scene **out,
+                        lp_error *error)
+{
+    lp_arena arena = lp_arena_on(allocator ? allocator : &(lp_allocator){ 0 });
+    scene_reader s = { .reader = { .document = document, .scratch = arena, .error = error }, .arena = arena };
+    lp_status status = start_scene(&s, allocator);
+    if (status == LP_OK) status = read_contents(&s);
+    lp_arena_clear(&s.reader.scratch);
+    lp_arena_clear(&s.arena);
+    if (status != LP_OK) lp_scene_destroy(s.reader.scene);
+    *out = status == LP_OK ? s.reader.scene : NULL;
+    return status;
+}

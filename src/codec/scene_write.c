@@ -1,0 +1,155 @@
+// One item to a line, with only the fields that differ from their defaults.
+#include "base/text.h"
+#include "lumenplan/document.h"
+#include "scene/scene.h"
+
+#include <string.h>
+
+typedef struct writer {
+    lp_text text;
+    const lp_scene *scene;
+} writer;
+
+static bool is_default(const lp_field *f, const void *def, const void *defaults)
+{
+    switch (f->type) {
+    case LP_FIELD_RING: return LP_FIELD(lp_ring, def, f)->count == 0;
+    case LP_FIELD_RINGS: return LP_FIELD(lp_rings, def, f)->count == 0;
+    case LP_FIELD_NAMES: return LP_FIELD(lp_names, def, f)->count == 0;
+    case LP_FIELD_NUMBER: return *LP_FIELD(double, def, f) == *LP_FIELD(double, defaults, f);
+    case LP_FIELD_GROUP:
+        for (const lp_field *inner = f->group; inner->key; inner++)
+            if (!is_default(inner, def, defaults)) return false;
+        return true;
+    default: return memcmp(LP_FIELD(char, def, f), LP_FIELD(char, defaults, f), f->size) == 0;
+    }
+}
+
+static void put_ring(lp_text *text, lp_ring ring)
+{
+    for (int i = 0; i < ring.count; i++)
+        lp_text_put(text, "%s[%r, %r]", i ? ", " : "[", ring.points[i].x, ring.points[i].z);
+    lp_text_put(text, "]");
+}
+
+// For a field that is a list and is not empty.
+static void put_list(lp_text *text, const lp_field *f, const void *def)
+{
+    const char *before = "[";
+    if (f->type == LP_FIELD_RINGS) {
+        for (int i = 0; i < LP_FIELD(lp_rings, def, f)->count; i++, before = ", ") {
+            lp_text_put(text, "%s", before);
+            put_ring(text, LP_FIELD(lp_rings, def, f)->rings[i]);
+        }
+    } else if (f->type == LP_FIELD_NAMES) {
+        for (int i = 0; i < LP_FIELD(lp_names, def, f)->count; i++, before = ", ")
+            lp_text_put(text, "%s%j", before, LP_FIELD(lp_names, def, f)->names[i]);
+    } else {
+        for (int bit = 0; f->words[bit]; bit++) {
+            if (!(*LP_FIELD(unsigned, def, f) >> bit & 1)) continue;
+            lp_text_put(text, "%s%j", before, f->words[bit]);
+            before = ", ";
+        }
+    }
+    lp_text_put(text, "]");
+}
+
+static void put_fields(writer *w, const lp_field *fields, const void *def, const void *defaults, const char *first,
+                       const char *between);
+
+static void put_value(writer *w, const lp_field *f, const void *def, const void *defaults)
+{
+    lp_text *text = &w->text;
+    const lp_vec2 *point = LP_FIELD(lp_vec2, def, f);
+    const lp_vec3 *place = LP_FIELD(lp_vec3, def, f);
+    switch (f->type) {
+    case LP_FIELD_TEXT:
+    case LP_FIELD_MATERIAL: lp_text_put(text, "%j", *LP_FIELD(const char *, def, f)); break;
+    case LP_FIELD_NUMBER: lp_text_put(text, "%r", *LP_FIELD(double, def, f)); break;
+    case LP_FIELD_BOOL: lp_text_put(text, *LP_FIELD(bool, def, f) ? "true" : "false"); break;
+    case LP_FIELD_CHOICE: lp_text_put(text, "%j", f->words[*LP_FIELD(unsigned, def, f)]); break;
+    case LP_FIELD_COLOR: lp_text_put(text, "\"%c\"", *LP_FIELD(lp_color, def, f)); break;
+    case LP_FIELD_VEC2: lp_text_put(text, "[%r, %r]", point->x, point->z); break;
+    case LP_FIELD_VEC3: lp_text_put(text, "[%r, %r, %r]", place->x, place->y, place->z); break;
+    case LP_FIELD_RING: put_ring(text, *LP_FIELD(lp_ring, def, f)); break;
+    case LP_FIELD_LEVEL:
+        lp_text_put(text, "%j", lp_level_get(w->scene, *LP_FIELD(lp_level_id, def, f))->id);
+        break;
+    case LP_FIELD_GROUP:
+        put_fields(w, f->group, def, defaults, "{", ", ");
+        lp_text_put(text, "}");
+        break;
+    default: put_list(text, f, def);
+    }
+}
+
+static void put_fields(writer *w, const lp_field *fields, const void *def, const void *defaults, const char *first,
+                       const char *between)
+{
+    for (const lp_field *f = fields; f->key; f++) {
+        if (!lp_field_applies(f, def) || (!(f->flags & (LP_NEEDED | LP_ALWAYS)) && is_default(f, def, defaults)))
+            continue;
+        lp_text_put(&w->text, "%s%j: ", first, f->key);
+        put_value(w, f, def, defaults);
+        first = between;
+    }
+}
+
+// `before` ends the last line and indents the next.
+static void put_item(writer *w, lp_kind kind, const void *def, const char *before)
+{
+    const lp_field *fields = lp_schemas[kind].fields;
+    lp_text_put(&w->text, "%s", before);
+    // A material's id is its key.
+    if (kind == LP_MATERIALS) lp_text_put(&w->text, "%j: ", lp_def_id(def));
+    put_fields(w, kind == LP_MATERIALS ? fields + 1 : fields, def, lp_schemas[kind].defaults, "{", ", ");
+    lp_text_put(&w->text, "}");
+}
+
+static void put_level(writer *w, const lp_level_def *level, const lp_contents *contents)
+{
+    put_fields(w, lp_schemas[LP_LEVELS].fields, level, lp_schemas[LP_LEVELS].defaults, "\n    {\n      ", ", ");
+    for (lp_kind kind = LP_ROOMS; kind <= LP_BODIES; kind++) {
+        const lp_indices *slots = &contents->of[kind];
+        if (slots->count == 0) continue;
+        lp_text_put(&w->text, ",\n      %j: [", lp_schemas[kind].list);
+        for (int32_t i = 0; i < slots->count; i++)
+            put_item(w, kind, lp_slot_def(w->scene, kind, slots->items[i]), i ? ",\n        " : "\n        ");
+        lp_text_put(&w->text, "\n      ]");
+    }
+    lp_text_put(&w->text, "\n    }");
+}
+
+static void put_all(writer *w, lp_kind kind, const lp_contents *contents)
+{
+    if (kind == LP_MATERIALS && w->scene->stores[kind].count == 0) return;
+    lp_text_put(&w->text, ",\n  %j: %s", lp_schemas[kind].list, kind == LP_MATERIALS ? "{" : "[");
+    const char *comma = "";
+    LP_EACH_ITEM (const void, def, w->scene, kind) {
+        lp_text_put(&w->text, "%s", comma);
+        if (kind == LP_LEVELS)
+            put_level(w, def, &contents[def_slot]);
+        else
+            put_item(w, kind, def, "\n    ");
+        comma = ",";
+    }
+    lp_text_put(&w->text, "\n  %s", kind == LP_MATERIALS ? "}" : "]");
+}
+
+lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error)
+{
+    lp_arena arena = lp_arena_on(&scene->arena.allocator);
+    writer w = { lp_text_on(&arena.allocator), scene };
+    const lp_contents *contents = lp_scene_contents(scene, &arena);
+    w.text.failed = !contents;
+    if (contents) {
+        lp_text_put(&w.text, "{\n  \"lumenplan\": 1");
+        put_fields(&w, lp_settings_schema.fields, scene->settings, lp_settings_schema.defaults, ",\n  ", ",\n  ");
+        put_all(&w, LP_MATERIALS, contents);
+        put_all(&w, LP_LEVELS, contents);
+        put_all(&w, LP_LIGHTS, contents);
+        lp_text_put(&w.text, "\n}\n");
+    }
+    lp_arena_clear(&arena);
+    return lp_text_finish(&w.text, out, error);
+}
