@@ -1,0 +1,101 @@
+// Illuminance, with every bounce. docs/lux.md gives the method and its limits.
+//
+// These calls update the plan first. One build on one processor gives the same bits for the same input and seed,
+// at any number of threads.
+#ifndef LUMENPLAN_LUX_H
+#define LUMENPLAN_LUX_H
+
+#include "lumenplan/drawing.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Task hooks that use OpenMP. A count of 0 means one thread for each processor.
+lp_tasks lp_threads(int count);
+
+typedef struct lp_progress {
+    int round;       // from 1; how many there will be is not known ahead
+    double fraction; // of this round
+    double error;    // reached by the last round; negative before the first ends
+} lp_progress;
+
+typedef struct lp_lux_options {
+    // The RMS relative error to reach, from 0.0005 to 0.5. Each sensor's error is divided by its value or by 1% of
+    // the mean, whichever is larger.
+    double error;
+    uint64_t seed;
+    lp_tasks tasks;
+    int most_lanes; // the widest SIMD to use, in floats; 1 is plain C
+    lp_notices notices;
+    // Called on the calling thread, several times a second. Return false to cancel. May be NULL.
+    bool (*progress)(void *user, const lp_progress *progress);
+    void *user;
+} lp_lux_options;
+
+lp_lux_options lp_lux_defaults(void);
+
+typedef struct lp_lux_summary {
+    double error; // the estimate for this result; above the one asked for only if the work limit stopped it
+    int64_t light_paths, gather_rays;
+    int lanes;
+} lp_lux_summary;
+
+typedef struct lp_sensor {
+    lp_vec3 position;
+    lp_vec3 normal; // the way it faces; any length but zero
+} lp_sensor;
+
+typedef struct lp_reading {
+    double lux;
+    double direct; // the part that has not bounced
+    bool in_solid; // then it reads 0
+} lp_reading;
+
+// Fills in one reading for each sensor. `summary` may be NULL.
+lp_status lp_lux_at(lp_plan *plan, const lp_sensor *sensors, int count, const lp_lux_options *options,
+                    lp_reading *readings, lp_lux_summary *summary, lp_error *error);
+
+typedef struct lp_work_plane {
+    lp_level_id level; // all zeros: every level
+    double height;     // above the floor
+    double border;     // the band along a room's walls that is left out; narrower in a small room
+    double spacing;    // the most between points; LP_UNSET: by the size of each room
+} lp_work_plane;
+
+lp_work_plane lp_work_plane_defaults(void);
+
+typedef struct lp_area_lux {
+    const char *id, *name; // the scene's own strings
+    lp_level_id level;
+    bool zone;             // else a room
+    double area;           // m2; a room's ends at the faces of its walls and columns
+    double mean, min, max; // over the points
+    double uniformity;     // min / mean; 0 in the dark
+    double target;         // or LP_UNSET
+    int points;            // 0 if there is no air at the work plane, and so no figures
+    double spacing;
+} lp_area_lux;
+
+// Level by level, the rooms and then the zones.
+typedef struct lp_lux_table {
+    lp_area_lux *rows;
+    int count;
+    lp_lux_summary summary;
+    lp_allocator allocator;
+} lp_lux_table;
+
+lp_status lp_lux_by_room(lp_plan *plan, const lp_work_plane *plane, const lp_lux_options *options,
+                         lp_lux_table *out, lp_error *error);
+void lp_lux_table_free(lp_lux_table *table);
+
+// Lux over the whole work plane of one level, up to the walls and fine enough to draw.
+lp_status lp_lux_map_create(lp_plan *plan, const lp_work_plane *plane, const lp_lux_options *options,
+                            lp_lux_map **out, lp_error *error);
+void lp_lux_map_destroy(lp_lux_map *map);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,204 @@
+#include "solve/cache.h"
+
+#include "base/hash.h"
+#include "base/status.h"
+
+// What an average path adds to the tally. It leaves 2^36 landings of room in a patch, and a path a millionth as
+// strong is still counted to two digits.
+#define UNITS 0x1p28
+
+enum { TILES_IN_TASK = 8 * LP_WAVE / LP_TILE, FACES_IN_TASK = 256 };
+
+// Light cannot bounce for ever between panes that absorb nothing.
+enum { MOST_BOUNCES = 4000 };
+
+// The paths of a wave, and for those still on their way from the lamp, what decides their hot share.
+typedef struct flight {
+    lp_wave wave;
+    float density[LP_WAVE]; // per steradian, over the lamp's ceiling; 0 once it has bounced
+    float travelled[LP_WAVE];
+    _Atomic uint64_t *tally;
+    uint64_t stream;
+} flight;
+
+static double rays_per_path(const lp_tracer *tracer)
+{
+    double area = 1e-9, reflecting = 0;
+    for (int32_t i = 0; i < tracer->shell->faces.count; i++) {
+        const lp_facet *facet = &tracer->facets[i];
+        int32_t surface = lp_max_int(facet->surfaces[0], facet->surfaces[1]);
+        if (surface < 0 || !tracer->shell->faces.items[i].indoors) continue;
+        area += facet->area;
+        reflecting += facet->area * lp_luminance(tracer->shell->surfaces.items[surface].albedo);
+    }
+    return 1 / (1 - reflecting / area);
+}
+
+bool lp_cache_open(lp_cache *cache, lp_job *job)
+{
+    size_t patches = (size_t)job->tracer.patch_count;
+    *cache = (lp_cache){ .job = job,
+                         .channels = job->tracer.grey ? 1 : 3,
+                         .rays_per_path = rays_per_path(&job->tracer) };
+    cache->tally = LP_NEW(&job->arena, _Atomic uint64_t, patches *LP_SETS * cache->channels);
+    cache->exitance = LP_NEW(&job->arena, lp_exitance, patches);
+    cache->hue = job->tracer.grey ? NULL : LP_NEW(&job->arena, lp_rgb, patches);
+    cache->first_tile = LP_NEW(&job->arena, int32_t, job->sources.lamps.count + 1);
+    cache->across = LP_NEW(&job->arena, int32_t, job->sources.lamps.count);
+    return !job->arena.failed;
+}
+
+static void deposit(const lp_cache *cache, const flight *f, int32_t patch, lp_rgb units)
+{
+    float amounts[3] = { cache->channels == 1 ? lp_luminance(units) : units.r, units.g, units.b };
+    for (int c = 0; c < cache->channels; c++)
+        atomic_fetch_add_explicit(&f->tally[(size_t)patch * cache->channels + c],
+                                  (uint64_t)(int64_t)(amounts[c] + 0.5F), memory_order_relaxed);
+}
+
+// Moves every path on by one landing, and keeps those that go on at the front of the wave.
+//
+// A path goes on with the probability that the surface reflects, at an unchanged luminance. Those chances are
+// added up along the wave and a path goes on each time the sum passes a whole number, so that the right share do.
+// Their new directions follow a Kronecker sequence, which sends neighbours different ways. Both have a random
+// start, so each path taken alone is unbiased.
+static void advance(const lp_cache *cache, flight *f)
+{
+    const lp_tracer *tracer = &cache->job->tracer;
+    lp_wave *wave = &f->wave;
+    float chances = lp_random(&f->stream);
+    uint64_t start = lp_random_bits(&f->stream);
+    uint32_t u = (uint32_t)start, v = (uint32_t)(start >> 32);
+    int alive = 0;
+    for (int i = 0; i < wave->count; i++) {
+        lp_landing landing;
+        if (!lp_land(tracer, wave, i, &landing)) continue;
+        lp_rgb weight = wave->weight[i];
+        float distance = f->travelled[i] + wave->distance[i], density = f->density[i];
+        if (landing.surface->pane) {
+            lp_pane_shares shares = lp_landing_shares(&landing);
+            float choice = lp_random(&f->stream);
+            if (choice >= shares.transmitted + shares.reflected) continue;
+            lp_pass_pane(tracer, &landing, wave, i, alive, choice >= shares.transmitted);
+            f->density[alive] = choice < shares.transmitted ? density : 0;
+            f->travelled[alive] = distance;
+            wave->weight[alive++] = weight;
+            continue;
+        }
+        lp_rgb reflected = lp_rgb_times(weight, landing.surface->albedo);
+        float cool = 1 - lp_hot_share(density * landing.cosine, distance * distance);
+        deposit(cache, f, lp_landing_patch(&landing, wave, i), lp_rgb_scale(reflected, cool));
+
+        // The next ray is written whether or not the path goes on: that is cheaper than a branch on a coin toss.
+        float chance = lp_luminance(reflected) / lp_luminance(weight) + 1e-20F;
+        int goes_on = (chances += chance) >= 1;
+        lp_bounce(tracer, &landing, wave, i, alive, lp_fraction(u), lp_fraction(v));
+        wave->weight[alive] = lp_rgb_scale(reflected, 1 / chance);
+        f->density[alive] = 0;
+        chances -= (float)goes_on;
+        alive += goes_on;
+        u += (uint32_t)goes_on * 0xc13fa9a9U; // the inverse of the plastic number, and of its square
+        v += (uint32_t)goes_on * 0x91e10da5U;
+    }
+    wave->count = alive;
+}
+
+static void fly(const lp_cache *cache, flight *f)
+{
+    const lp_tracer *tracer = &cache->job->tracer;
+    for (int bounce = 0; f->wave.count > 0 && bounce < MOST_BOUNCES; bounce++) {
+        tracer->kernels->scatter(tracer->scene, &f->wave, bounce == 0);
+        for (int i = 0; bounce == 0 && i < f->wave.count; i++) f->density[i] *= f->wave.strength[i];
+        advance(cache, f);
+    }
+    f->wave.count = 0;
+}
+
+// Tasks next to each other belong to different sets, so threads seldom touch the same memory.
+static void trace_tiles(void *context, int index)
+{
+    const lp_cache *cache = context;
+    const lp_sources *sources = &cache->job->sources;
+    int32_t tiles = cache->first_tile[sources->lamps.count];
+    int32_t first = index / LP_SETS * TILES_IN_TASK, end = lp_min_int(first + TILES_IN_TASK, tiles);
+    flight f = { .tally =
+                     cache->tally + (size_t)(index % LP_SETS) * cache->job->tracer.patch_count * cache->channels,
+                 .stream = lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
+    int32_t l = 0;
+    for (int32_t step = 1 << 21; step > 0; step /= 2)
+        if (l + step < sources->lamps.count && cache->first_tile[l + step] <= first) l += step;
+
+    for (int32_t tile = first; tile < end; tile++) {
+        if (tile == cache->first_tile[l + 1]) l++;
+        const lp_lamp *lamp = &sources->lamps.items[l];
+        double share = (double)(cache->first_tile[l + 1] - cache->first_tile[l]) / tiles;
+        lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, (float)(UNITS / (sources->lumens * share)));
+        for (int i = f.wave.count; i < f.wave.count + LP_TILE; i++) {
+            f.wave.weight[i] = weight;
+            f.density[i] = 1 / lamp->ceiling;
+            f.travelled[i] = 0;
+        }
+        lp_emit_tile(&f.wave, lamp, tile - cache->first_tile[l], cache->across[l], &f.stream);
+        if (f.wave.count == LP_WAVE || tile + 1 == end) fly(cache, &f);
+    }
+}
+
+static void resolve_patch(const lp_cache *cache, int32_t patch, float scale)
+{
+    size_t patches = (size_t)cache->job->tracer.patch_count;
+    lp_rgb sum = { 0 };
+    for (int set = 0; set < LP_SETS; set++) {
+        _Atomic uint64_t *tally = cache->tally + (set * patches + patch) * cache->channels;
+        float c[3] = { 0 };
+        for (int k = 0; k < cache->channels; k++)
+            c[k] = (float)(int64_t)atomic_load_explicit(tally + k, memory_order_relaxed);
+        cache->exitance[patch].by_set[set] =
+            scale * (cache->hue ? lp_luminance((lp_rgb){ c[0], c[1], c[2] }) : c[0]);
+        sum = (lp_rgb){ sum.r + c[0], sum.g + c[1], sum.b + c[2] };
+    }
+    if (cache->hue) cache->hue[patch] = lp_rgb_scale(sum, 1 / (lp_luminance(sum) + 1e-20F));
+}
+
+static void resolve_faces(void *context, int index)
+{
+    const lp_cache *cache = context;
+    const lp_tracer *tracer = &cache->job->tracer;
+    double lumens_per_unit = cache->job->sources.lumens * LP_SETS / (UNITS * cache->paths);
+    for (int32_t i = index * FACES_IN_TASK;
+         i < lp_min_int((index + 1) * FACES_IN_TASK, tracer->shell->faces.count); i++) {
+        const lp_facet *f = &tracer->facets[i];
+        for (int side = 0; side < 2; side++) {
+            if (!lp_facet_has_patches(tracer, f, side)) continue;
+            for (int32_t row = 0; row < f->rows; row++) {
+                int32_t start = lp_row_start(f, row), end = lp_row_start(f, row + 1);
+                double area = f->area * (2.0 * row + 1) / ((double)f->rows * f->rows * (end - start));
+                for (int32_t k = start; k < end; k++)
+                    resolve_patch(cache, f->first_patch[side] + k, (float)(lumens_per_unit / area));
+            }
+        }
+    }
+}
+
+lp_status lp_cache_add_paths(lp_cache *cache, double paths, lp_error *error)
+{
+    // Paths go by the root of a lamp's flux: a dim lamp may be the only one in its room.
+    lp_job *job = cache->job;
+    const lp_sources *sources = &job->sources;
+    double roots = 0;
+    LP_EACH (const lp_lamp, lamp, sources->lamps) roots += sqrtf(lp_luminance(lamp->emitter.lumens));
+    for (int32_t l = 0; l < sources->lamps.count; l++) {
+        double tiles =
+            paths / (LP_SETS * LP_TILE) * sqrtf(lp_luminance(sources->lamps.items[l].emitter.lumens)) / roots;
+        cache->across[l] = lp_max_int((int32_t)lround(sqrt(tiles)), 1);
+        cache->first_tile[l + 1] = cache->first_tile[l] + cache->across[l] * cache->across[l];
+    }
+    int32_t tiles = cache->first_tile[sources->lamps.count];
+    paths = (double)tiles * LP_TILE * LP_SETS;
+    LP_TRY(lp_job_run(job, (tiles + TILES_IN_TASK - 1) / TILES_IN_TASK * LP_SETS, trace_tiles, cache,
+                      paths * cache->rays_per_path, error));
+    cache->paths += paths;
+    cache->pass++;
+    lp_run_tasks(&job->options->tasks, (job->shell.faces.count + FACES_IN_TASK - 1) / FACES_IN_TASK, resolve_faces,
+                 cache);
+    return LP_OK;
+}

@@ -1,0 +1,23 @@
+// What a receiver collects: light straight from the sources, and the rest from the cache along rays over its
+// hemisphere.
+#ifndef LP_SOLVE_GATHER_H
+#define LP_SOLVE_GATHER_H
+
+#include "solve/cache.h"
+
+// Its sums run over all its rounds, each weighted by that round's rays.
+typedef struct lp_receiver {
+    lp_float3 position, normal;
+    int32_t sensor;
+    double rays;               // in each set
+    double direct;             // straight from the lamps
+    double by_gather[LP_SETS]; // all its light, by each set of its own rays, using all the light paths
+    double by_paths[LP_SETS];  // its light from the cache, by each set of light paths, using all its own rays
+} lp_receiver;
+
+enum { LP_MOST_TOGETHER = 16 };
+
+// Adds a round with that many rays in each set to a few receivers. `round` must differ each time.
+void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round);
+
+#endif

@@ -1,0 +1,136 @@
+// Finds where each lamp is over its ceiling, and keeps that light as points.
+#include "base/hash.h"
+#include "base/tasks.h"
+#include "solve/sources.h"
+
+#include <string.h>
+
+// The ceiling is the lux that a lamp would give if spread over this many squares of the free path.
+#define SPREAD 0.5F
+
+// A hot spot with less than this share of its lamp's flux is left to the cache.
+#define WORTHWHILE 0.02F
+
+// Rays for all lamps together, and points kept for all of them.
+enum { MOST_RAYS = 1 << 23, MOST_SPARKS = 1 << 20 };
+
+enum { GROUP = 64 }; // lamps traced between two visits to the allocator
+
+typedef struct finder {
+    const lp_tracer *tracer;
+    const lp_lamp *lamps; // of this group
+    float ceiling;
+    int32_t across, most_kept;
+    lp_emitter *found; // for each lamp of the group, room for all its rays
+    int32_t kept[GROUP];
+} finder;
+
+// Follows a wave through panes to the first matt surface, and lists the hot light that those reflect.
+static int32_t follow(const finder *f, lp_wave *wave, lp_emitter *found)
+{
+    float density[LP_WAVE], travelled[LP_WAVE] = { 0 };
+    int32_t count = 0;
+    for (bool first = true; wave->count > 0; first = false) {
+        f->tracer->kernels->scatter(f->tracer->scene, wave, first);
+        if (first) memcpy(density, wave->strength, sizeof density);
+        int alive = 0;
+        for (int i = 0; i < wave->count; i++) {
+            lp_landing landing;
+            if (!lp_land(f->tracer, wave, i, &landing)) continue;
+            float distance = travelled[i] + wave->distance[i];
+            if (landing.surface->pane) {
+                wave->weight[alive] = lp_rgb_scale(wave->weight[i], lp_landing_shares(&landing).transmitted);
+                density[alive] = density[i];
+                travelled[alive] = distance;
+                lp_pass_pane(f->tracer, &landing, wave, i, alive, false);
+                alive += density[i] > f->ceiling * distance * distance;
+                continue;
+            }
+            float hot = lp_hot_share(density[i] * landing.cosine / (distance * distance), f->ceiling);
+            lp_rgb lumens = lp_rgb_scale(lp_rgb_times(wave->weight[i], landing.surface->albedo), hot);
+            if (lp_luminance(lumens) > 0)
+                found[count++] = (lp_emitter){ lp_landing_point(f->tracer, &landing, wave, i, 1), landing.normal,
+                                               LP_MATT, lumens };
+        }
+        wave->count = alive;
+    }
+    return count;
+}
+
+// Returns the hot flux.
+static double shoot(const finder *f, const lp_lamp *lamp, int32_t across, lp_emitter *found, int32_t *count)
+{
+    lp_wave wave = { 0 };
+    uint64_t stream = lp_hash(lamp->seed, (uint64_t)across);
+    lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, 1.0F / (float)(LP_TILE * across * across));
+    *count = 0;
+    for (int32_t tile = 0; tile < across * across; tile++) {
+        lp_emit_tile(&wave, lamp, tile, across, &stream);
+        if (wave.count < LP_WAVE && tile + 1 < across * across) continue;
+        for (int i = 0; i < wave.count; i++) wave.weight[i] = weight;
+        *count += follow(f, &wave, found + *count);
+    }
+    double lumens = 0;
+    for (int32_t i = 0; i < *count; i++) lumens += lp_luminance(found[i].lumens);
+    return lumens;
+}
+
+// Picks points at even steps of flux, so that each stands for the same share.
+static void thin_out(lp_emitter *found, int32_t count, double lumens, lp_emitter *kept, int32_t wanted)
+{
+    double passed = lp_luminance(found[0].lumens);
+    for (int32_t k = 0, i = 0; k < wanted; k++) {
+        while (i + 1 < count && passed < (k + 0.5) * lumens / wanted) passed += lp_luminance(found[++i].lumens);
+        kept[k] = found[i];
+        kept[k].lumens = lp_rgb_scale(found[i].lumens, (float)(lumens / lp_luminance(found[i].lumens)));
+    }
+}
+
+static size_t room_for_each(const finder *f)
+{
+    return (size_t)f->most_kept + (size_t)LP_TILE * f->across * f->across;
+}
+
+static void find_for_lamp(void *context, int index)
+{
+    finder *f = context;
+    const lp_lamp *lamp = &f->lamps[index];
+    lp_emitter *kept = f->found + index * room_for_each(f), *found = kept + f->most_kept;
+    int32_t count;
+    f->kept[index] = 0;
+    // Most lamps have none, which a few rays show.
+    if (shoot(f, lamp, 2, found, &count) < WORTHWHILE * lp_luminance(lamp->emitter.lumens)) return;
+    double lumens = shoot(f, lamp, f->across, found, &count);
+    f->kept[index] = lp_min_int(count, f->most_kept);
+    if (count > 0) thin_out(found, count, lumens, kept, f->kept[index]);
+}
+
+bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double error,
+                               lp_arena *arena)
+{
+    // With N stratified rays the flux is off by about N^(-3/4), which this keeps under a fifth of the error.
+    int32_t lamps = lp_max_int(sources->lamps.count, 1);
+    double rays = lp_min(lp_min(pow(5 / error, 4.0 / 3), 32768), (double)MOST_RAYS / lamps);
+    finder f = { .tracer = tracer,
+                 .ceiling = 1 / (SPREAD * tracer->free_path * tracer->free_path),
+                 .across = lp_max_int((int32_t)ceil(sqrt(rays / LP_TILE)), 3),
+                 .most_kept = lp_max_int(lp_min_int((int32_t)(rays / 4), MOST_SPARKS / lamps), 8) };
+    f.found = LP_NEW(arena, lp_emitter, lp_min_int(lamps, GROUP) * room_for_each(&f));
+    for (int32_t first = 0; first < sources->lamps.count && !arena->failed; first += GROUP) {
+        int count = lp_min_int(GROUP, sources->lamps.count - first);
+        f.lamps = sources->lamps.items + first;
+        lp_run_tasks(tasks, count, find_for_lamp, &f);
+        for (int i = 0; i < count; i++) {
+            if (f.kept[i] == 0 || !LP_RESERVE(arena, &sources->sparks, f.kept[i])) continue;
+            lp_lamp *lamp = &sources->lamps.items[first + i];
+            lamp->ceiling = f.ceiling;
+            lamp->first_spark = sources->sparks.count;
+            lamp->spark_count = f.kept[i];
+            memcpy(sources->sparks.items + lamp->first_spark, f.found + i * room_for_each(&f),
+                   f.kept[i] * sizeof(lp_emitter));
+            sources->sparks.count += f.kept[i];
+        }
+    }
+    lp_arena_release(arena, f.found);
+    return !arena->failed;
+}

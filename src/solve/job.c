@@ -1,0 +1,35 @@
+#include "solve/job.h"
+
+#include "base/status.h"
+
+// For each thread: about a fifth of a second, which is long enough for the wait at the end of a slice not to
+// count.
+#define RAYS_IN_SLICE 2e6
+
+typedef struct slice {
+    lp_task *task;
+    void *context;
+    int first;
+} slice;
+
+static void run_one(void *context, int index)
+{
+    const slice *s = context;
+    s->task(s->context, s->first + index);
+}
+
+lp_status lp_job_run(lp_job *job, int count, lp_task *task, void *context, double rays, lp_error *error)
+{
+    const lp_lux_options *options = job->options;
+    double each = lp_max(rays, 1) / lp_max(count, 1);
+    int size = (int)lp_min(lp_max(RAYS_IN_SLICE / each, 8) * lp_max(options->tasks.threads, 1), count);
+    for (slice s = { task, context, 0 }; s.first < count; s.first += size) {
+        int these = lp_min_int(size, count - s.first);
+        lp_run_tasks(&options->tasks, these, run_one, &s);
+        job->rays_done += each * these;
+        job->progress.fraction = lp_min(job->rays_done / lp_max(job->rays_planned, 1), 1);
+        if (options->progress && !options->progress(options->user, &job->progress))
+            return LP_FAIL(error, LP_CANCELLED, "cancelled");
+    }
+    return LP_OK;
+}

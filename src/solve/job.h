@@ -1,0 +1,26 @@
+// What every stage of one solve shares.
+#ifndef LP_SOLVE_JOB_H
+#define LP_SOLVE_JOB_H
+
+#include "base/tasks.h"
+#include "lumenplan/lux.h"
+#include "solve/sources.h"
+
+// Both the light paths and the gather rays come in this many independent sets. How much the sets disagree is the
+// measure of the error.
+enum { LP_SETS = 8 };
+
+typedef struct lp_job {
+    const lp_lux_options *options;
+    lp_arena arena;
+    lp_shell shell;
+    lp_tracer tracer;
+    lp_sources sources;
+    lp_progress progress;
+    double rays_done, rays_planned; // in this round
+} lp_job;
+
+// Runs tasks that add up to about that many rays, in slices, reporting progress between them.
+lp_status lp_job_run(lp_job *job, int count, lp_task *task, void *context, double rays, lp_error *error);
+
+#endif

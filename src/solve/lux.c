@@ -1,0 +1,110 @@
+#include "base/status.h"
+#include "solve/rounds.h"
+
+enum { MOST_SENSORS = 10000000 };
+
+// A sensor reads from this far in front of where it is, so that one on a surface is clear of it. The grid moves a
+// face by less.
+#define STAND_OFF 0.0002
+
+// A ceiling may have made way for the floor above by this much, and a sensor on it with it.
+#define SECOND_TRY 0.0025
+
+lp_lux_options lp_lux_defaults(void)
+{
+    return (lp_lux_options){ .error = 0.02, .most_lanes = 16 };
+}
+
+static bool is_near(lp_vec3 p)
+{
+    return fabs(p.x) <= LP_FURTHEST && fabs(p.y) <= LP_FURTHEST && fabs(p.z) <= LP_FURTHEST;
+}
+
+static lp_status check_request(const lp_scene *scene, const lp_sensor *sensors, int count,
+                               const lp_lux_options *options, lp_error *error)
+{
+    const lp_settings *settings = scene->settings;
+    if (settings->sky.model > LP_SKY_NONE || (settings->sky.model == LP_SKY_UNSET && settings->time))
+        return LP_REFUSE(error,
+                         "%s: this version cannot compute daylight; choose the sky \"none\" for the lamps alone",
+                         settings->sky.model ? "sky" : "time");
+    if (!(options->error >= 0.0005 && options->error <= 0.5))
+        return LP_REFUSE(error, "error: %g is out of range; give a share from 0.0005 to 0.5", options->error);
+    if (count < 0 || count > MOST_SENSORS)
+        return LP_REFUSE(error, "there are %d sensors, and the limit is %d; measure a part at a time", count,
+                         MOST_SENSORS);
+    for (int i = 0; i < count; i++) {
+        if (!is_near(sensors[i].position) || !is_near(sensors[i].normal))
+            return LP_REFUSE(error, "sensor %d: a number is not finite or is over %g; correct it", i + 1,
+                             LP_FURTHEST);
+        if (!(lp_length3(sensors[i].normal) > 0))
+            return LP_REFUSE(
+                error, "sensor %d: its normal has no length; give the way that it faces, such as 0 1 0", i + 1);
+    }
+    return LP_OK;
+}
+
+// Returns how many are in the air.
+static int32_t place_receivers(const lp_shell *shell, const lp_sensor *sensors, int count, lp_receiver *receivers)
+{
+    int32_t placed = 0;
+    for (int i = 0; i < count; i++) {
+        lp_vec3 normal = lp_unit3(sensors[i].normal),
+                at = lp_add3(sensors[i].position, lp_scale3(normal, STAND_OFF));
+        if (lp_shell_whereabouts(shell, at) == LP_BURIED) {
+            at = lp_add3(sensors[i].position, lp_scale3(normal, SECOND_TRY));
+            // It may lie in a surface that it does not face, such as on the floor at the foot of a wall.
+            lp_vec3 seats[2];
+            if (lp_shell_seat(shell, at, seats) == 0) continue;
+            at = seats[0];
+        }
+        receivers[placed++] =
+            (lp_receiver){ lp_narrow(lp_sub3(at, shell->origin)), lp_narrow(normal), i, .rays = 0 };
+    }
+    return placed;
+}
+
+static lp_status solve(lp_job *job, const lp_plan *plan, const lp_sensor *sensors, int count, lp_reading *readings,
+                       lp_lux_summary *summary, lp_error *error)
+{
+    const lp_lux_options *options = job->options;
+    LP_TRY(lp_shell_build(&job->shell, plan, error));
+    lp_receiver *receivers = LP_NEW(&job->arena, lp_receiver, count);
+    if (!lp_sources_list(&job->sources, plan->scene, &job->shell, options->seed, &options->notices, &job->arena))
+        return LP_OUT_OF_MEMORY(error);
+    int32_t placed = place_receivers(&job->shell, sensors, count, receivers);
+
+    lp_lux_summary result = { .lanes = lp_choose_kernels(options->most_lanes)->lanes };
+    if (placed > 0 && job->sources.lamps.count > 0) {
+        LP_TRY(lp_tracer_open(&job->tracer, &job->shell, &job->arena, lp_patch_fineness(options->error),
+                              options->most_lanes, error));
+        if (!lp_sources_find_hot_spots(&job->sources, &job->tracer, &options->tasks, options->error,
+                                       &job->arena) ||
+            !lp_sources_build_tree(&job->sources, &job->arena))
+            return LP_OUT_OF_MEMORY(error);
+        LP_TRY(lp_run_rounds(job, receivers, placed, &result, error));
+    }
+    if (result.error > options->error)
+        lp_tell(&options->notices, LP_NOTICE_WARNING,
+                "the work limit was reached at an error of %.2g%%; some sensors get their light through very "
+                "small gaps",
+                100 * result.error);
+    for (int i = 0; i < count; i++) readings[i] = (lp_reading){ .in_solid = true };
+    for (const lp_receiver *r = receivers; r < receivers + placed; r++)
+        readings[r->sensor] = (lp_reading){ lp_receiver_lux(r), r->rays > 0 ? r->direct / r->rays : 0, false };
+    if (summary) *summary = result;
+    return LP_OK;
+}
+
+lp_status lp_lux_at(lp_plan *plan, const lp_sensor *sensors, int count, const lp_lux_options *options,
+                    lp_reading *readings, lp_lux_summary *summary, lp_error *error)
+{
+    LP_TRY(check_request(plan->scene, sensors, count, options, error));
+    LP_TRY(lp_plan_update(plan, NULL, error));
+    lp_job job = { .options = options, .arena = lp_arena_on(&plan->allocator), .progress.error = -1 };
+    lp_status status = solve(&job, plan, sensors, count, readings, summary, error);
+    lp_tracer_close(&job.tracer);
+    lp_arena_clear(&job.shell.arena);
+    lp_arena_clear(&job.arena);
+    return status;
+}

@@ -1,0 +1,163 @@
+// Lux by room, on grids in the manner of EN 12464-1.
+#include "base/polygon.h"
+#include "base/status.h"
+#include "plan/loops.h"
+#include "solve/work_plane.h"
+
+// In a small room the border is at most this share of its width.
+#define BORDER_SHARE 0.15
+
+enum { MOST_POINTS = 10000000 };
+
+typedef struct tabulator {
+    lp_arena arena;
+    const lp_work_plane *plane;
+    LP_ARRAY(lp_area_lux) rows;
+    lp_indices ends; // by row: where its sensors end
+    lp_sensor_list sensors;
+    double points; // tried so far
+} tabulator;
+
+// The frame along an area's longest edge, and its extent in that frame.
+static lp_frame frame_of(const lp_patchwork *area, lp_box *extent)
+{
+    lp_frame frame = { area->inside, { 1, 0 } };
+    double longest = 0;
+    for (const lp_ring *ring = area->rings; ring < area->rings + area->ring_count; ring++) {
+        for (int i = 0, before = ring->count - 1; i < ring->count; before = i++) {
+            double length = lp_distance(ring->points[before], ring->points[i]);
+            if (length > longest + 1e-3) frame.axis = lp_toward(ring->points[before], ring->points[i]);
+            longest = lp_max(longest, length);
+        }
+    }
+    *extent = LP_EMPTY_BOX;
+    for (const lp_ring *ring = area->rings; ring < area->rings + area->ring_count; ring++)
+        for (int i = 0; i < ring->count; i++) *extent = lp_box_with(*extent, lp_to_frame(frame, ring->points[i]));
+    return frame;
+}
+
+// 0.2 x 5^log10(d), where d is the longer side, or the shorter if the other is twice as long.
+static double standard_spacing(lp_vec2 size)
+{
+    double shorter = lp_min(size.x, size.z), longer = lp_max(size.x, size.z);
+    return lp_clamp(0.2 * pow(5, log10(longer >= 2 * shorter ? shorter : longer)), 0.05, 10);
+}
+
+// Puts points at the centres of the cells of a grid over the area, less its border. Returns the spacing.
+static double lay_grid(tabulator *t, const lp_patchwork *area, const lp_level_def *level, double height,
+                       double border)
+{
+    lp_box extent;
+    lp_frame frame = frame_of(area, &extent);
+    border = lp_min(border, BORDER_SHARE * lp_min(extent.max.x - extent.min.x, extent.max.z - extent.min.z));
+    extent = lp_box_grown(extent, -border);
+    lp_vec2 size = lp_sub(extent.max, extent.min);
+    double spacing = lp_is_set(t->plane->spacing) ? t->plane->spacing : standard_spacing(size);
+    // The small allowance keeps a side that is a whole number of spacings from gaining a cell by rounding.
+    double columns = lp_max(ceil(size.x / spacing - 1e-3), 1), rows = lp_max(ceil(size.z / spacing - 1e-3), 1);
+    t->points += columns * rows;
+    for (int row = 0; row < rows && t->points <= MOST_POINTS; row++) {
+        for (int column = 0; column < columns; column++) {
+            lp_vec2 at = lp_from_frame(frame, extent.min.x + size.x * (column + 0.5) / columns,
+                                       extent.min.z + size.z * (row + 0.5) / rows);
+            if (lp_patchwork_clearance(area, at) > lp_max(border - 1e-3, 1e-3))
+                lp_add_plane_sensor(&t->arena, &t->sensors, level, at, height);
+        }
+    }
+    return lp_max(size.x / columns, size.z / rows);
+}
+
+// `area` is NULL for a room that walls or other rooms fill.
+static void add_row(tabulator *t, lp_area_lux row, const lp_patchwork *area, const lp_level_def *level,
+                    double height)
+{
+    int32_t first = t->sensors.count;
+    if (area) {
+        row.area = fabs(area->area);
+        // A winding corridor is narrower than its box, and the border must not swallow it. 2 A / P is the least
+        // that its width can be.
+        double border = row.zone ? 0 : lp_min(t->plane->border, 2 * BORDER_SHARE * 2 * row.area / area->perimeter);
+        row.spacing = lay_grid(t, area, level, height, border);
+        if (t->sensors.count == first && !row.zone)
+            lp_add_plane_sensor(&t->arena, &t->sensors, level, area->inside, height);
+    }
+    LP_PUSH(&t->arena, &t->rows, row);
+    LP_PUSH(&t->arena, &t->ends, t->sensors.count);
+}
+
+static void add_level(tabulator *t, const lp_plan *plan, lp_level_id id, const lp_contents *contents)
+{
+    const lp_level_def *level = lp_level_get(plan->scene, id);
+    lp_patchworks floors;
+    if (!lp_trace_rooms(lp_plan_cells(plan, (int32_t)id.slot), &t->arena, &floors)) return;
+    int32_t next = 0;
+    LP_EACH (const int32_t, slot, contents->of[LP_ROOMS]) {
+        const lp_room_def *room = lp_slot_def(plan->scene, LP_ROOMS, *slot);
+        const lp_patchwork *floor =
+            next < floors.count && floors.items[next].key == *slot ? &floors.items[next++] : NULL;
+        add_row(t, (lp_area_lux){ room->id, room->name, id, false, .target = room->target_lux }, floor, level,
+                t->plane->height);
+    }
+    LP_EACH (const int32_t, slot, contents->of[LP_ZONES]) {
+        const lp_zone_def *zone = lp_slot_def(plan->scene, LP_ZONES, *slot);
+        lp_patchwork area = { .rings = &zone->outline,
+                              .ring_count = 1,
+                              .inside = zone->outline.points[0],
+                              .perimeter = 1,
+                              .area = lp_polygon_area(zone->outline.points, zone->outline.count) };
+        add_row(t, (lp_area_lux){ zone->id, zone->name, id, true, .target = zone->target_lux }, &area, level,
+                lp_is_set(zone->height) ? zone->height : t->plane->height);
+    }
+}
+
+static void sum_up(lp_area_lux *row, const lp_reading *readings, int32_t count)
+{
+    for (const lp_reading *r = readings; r < readings + count; r++) {
+        if (r->in_solid) continue;
+        row->min = row->points++ ? lp_min(row->min, r->lux) : r->lux;
+        row->max = lp_max(row->max, r->lux);
+        row->mean += r->lux;
+    }
+    if (row->points) row->mean /= row->points;
+    if (row->mean > 0) row->uniformity = row->min / row->mean;
+}
+
+static lp_status tabulate(tabulator *t, lp_plan *plan, const lp_lux_options *options, lp_lux_table *out,
+                          lp_error *error)
+{
+    const lp_contents *contents = lp_scene_contents(plan->scene, &t->arena);
+    for (lp_level_id id = { 0 }; contents && lp_level_next(plan->scene, &id);)
+        if (!t->plane->level.generation || t->plane->level.slot == id.slot)
+            add_level(t, plan, id, &contents[id.slot]);
+    if (t->points > MOST_POINTS)
+        return LP_REFUSE(error, "the grid would have %.0f points, and the limit is %d; give a wider spacing",
+                         t->points, MOST_POINTS);
+    lp_reading *readings;
+    lp_lux_summary summary;
+    LP_TRY(lp_read_sensors(plan, &t->sensors, options, &t->arena, &readings, &summary, error));
+    lp_area_lux *rows = lp_allocate(&plan->allocator, (t->rows.count + 1) * sizeof *rows);
+    if (!rows) return LP_OUT_OF_MEMORY(error);
+    for (int32_t i = 0, first = 0; i < t->rows.count; first = t->ends.items[i++]) {
+        rows[i] = t->rows.items[i];
+        sum_up(&rows[i], readings + first, t->ends.items[i] - first);
+    }
+    *out = (lp_lux_table){ rows, t->rows.count, summary, plan->allocator };
+    return LP_OK;
+}
+
+lp_status lp_lux_by_room(lp_plan *plan, const lp_work_plane *plane, const lp_lux_options *options,
+                         lp_lux_table *out, lp_error *error)
+{
+    *out = (lp_lux_table){ 0 };
+    LP_TRY(lp_work_plane_prepare(plan, plane, error));
+    tabulator t = { .arena = lp_arena_on(&plan->allocator), .plane = plane };
+    lp_status status = tabulate(&t, plan, options, out, error);
+    lp_arena_clear(&t.arena);
+    return status;
+}
+
+void lp_lux_table_free(lp_lux_table *table)
+{
+    lp_free(&table->allocator, table->rows);
+    *table = (lp_lux_table){ 0 };
+}

@@ -1,0 +1,69 @@
+// Rays in bulk. Scalar code fills a wave and reads its results; the arithmetic and the tracing in between run on
+// lanes.
+#ifndef LP_SOLVE_WAVE_H
+#define LP_SOLVE_WAVE_H
+
+#include "base/color.h"
+#include "base/vec.h"
+
+enum { LP_WAVE = 512 };
+
+// Exponents of a beam (light/beam.h).
+#define LP_BARE_LAMP (-1.0F)
+#define LP_MATT 1.0F
+#define LP_STRAIGHT_ON 1e20F // a beam so narrow that its one ray goes along its axis
+
+typedef struct lp_column3 {
+    float x[LP_WAVE], y[LP_WAVE], z[LP_WAVE];
+} lp_column3;
+
+static inline lp_float3 lp_column_get(const lp_column3 *column, int i)
+{
+    return (lp_float3){ column->x[i], column->y[i], column->z[i] };
+}
+
+static inline void lp_column_set(lp_column3 *column, int i, lp_float3 p)
+{
+    column->x[i] = p.x;
+    column->y[i] = p.y;
+    column->z[i] = p.z;
+}
+
+// Lanes past `count` are computed too, so a wave must start out zeroed.
+typedef struct lp_wave {
+    _Alignas(64) lp_column3 origin;
+    lp_column3 direction;
+    float exponent[LP_WAVE];
+    float distance[LP_WAVE];
+    float u[LP_WAVE], v[LP_WAVE];
+    float strength[LP_WAVE];
+    int32_t face[LP_WAVE]; // -1: nothing was hit
+    // The caller's own.
+    lp_rgb weight[LP_WAVE];
+    int32_t tag[LP_WAVE];
+    int count;
+} lp_wave;
+
+// Shadow rays, from receivers to emitters.
+typedef struct lp_links {
+    lp_wave wave;
+    lp_column3 normal, emitter, axis;
+} lp_links;
+
+typedef struct lp_kernels {
+    int lanes;
+
+    // In: a beam for each ray (`origin`, `exponent`, and its axis in `direction`), and two numbers from 0 to 1
+    // (`u`, `v`) that pick a ray from it. Out: `direction`, its probability per steradian in `strength`, and what
+    // it hit: `face`, `distance`, and where on the face in `u` and `v`.
+    void (*scatter)(void *scene, lp_wave *wave, bool coherent);
+
+    // In: a receiver (`origin`, `normal`) and a beam (`emitter`, `axis`, `exponent`). Out: the unshadowed lux per
+    // lumen in `strength`; and if that is above 0, the `face` that is in the way, with `direction` and `distance`.
+    void (*connect)(void *scene, lp_links *links);
+} lp_kernels;
+
+// The widest that the processor has, up to `most_lanes`.
+const lp_kernels *lp_choose_kernels(int most_lanes);
+
+#endif
