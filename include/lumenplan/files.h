@@ -1,0 +1,63 @@
+// Reading and writing files. Every error starts with the file's name.
+#ifndef LUMENPLAN_FILES_H
+#define LUMENPLAN_FILES_H
+
+#include "lumenplan/lux.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// All zeros will do.
+typedef struct lp_load_options {
+    lp_allocator allocator;
+    lp_notices notices;
+    void (*reading)(void *user, const char *path); // told of each building file, imported ones too
+    void *user;
+} lp_load_options;
+
+// Reads a scene file with all that it imports, or a houseplan-card plan. `options` may be NULL.
+lp_status lp_scene_load(const char *path, const lp_load_options *options, lp_scene **out, lp_error *error);
+
+lp_status lp_scene_save(const lp_scene *scene, const char *path, lp_error *error);
+
+// Makes the scene follow a JSON file of Home Assistant states (lumenplan/states.h).
+lp_status lp_states_load(lp_scene *scene, const char *path, const lp_notices *notices, lp_error *error);
+
+typedef struct lp_sensors {
+    lp_sensor *items;
+    int count;
+    lp_bytes storage; // free it with lp_bytes_free
+} lp_sensors;
+
+// Reads lines of "x y z nx ny nz". `allocator` may be NULL.
+lp_status lp_sensors_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
+                          lp_sensors *out, lp_error *error);
+
+// Results as text.
+lp_status lp_readings_csv(const lp_sensors *sensors, const lp_reading *readings, lp_bytes *out, lp_error *error);
+lp_status lp_lux_table_csv(const lp_scene *scene, const lp_lux_table *table, lp_bytes *out, lp_error *error);
+
+// `assumed` lists what the figures rest on.
+lp_status lp_lux_table_json(const lp_scene *scene, const lp_lux_table *table, const lp_work_plane *plane,
+                            lp_names assumed, lp_bytes *out, lp_error *error);
+lp_status lp_readings_json(const lp_sensors *sensors, const lp_reading *readings, const lp_lux_summary *summary,
+                           lp_names assumed, lp_bytes *out, lp_error *error);
+
+// Each level with its lamps' status and lit area, as of the plan's last update.
+lp_status lp_plan_json(const lp_plan *plan, lp_bytes *out, lp_error *error);
+
+// What a scene holds, with the notices of each kind that reading it gave.
+lp_status lp_inventory_json(const lp_scene *scene, const lp_names notices[3], lp_bytes *out, lp_error *error);
+
+// The picture that lp_plan_svg draws, as PNG.
+lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error);
+
+// Writes a file whole or not at all: until it is complete, whatever was there stays.
+lp_status lp_file_write(const char *path, const lp_bytes *bytes, lp_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,14 @@
+// All of lumenplan. A program that links only lumenplan::core leaves out the last two.
+#ifndef LUMENPLAN_H
+#define LUMENPLAN_H
+
+#include "lumenplan/document.h"
+#include "lumenplan/drawing.h"
+#include "lumenplan/plan.h"
+#include "lumenplan/scene.h"
+#include "lumenplan/states.h"
+
+#include "lumenplan/files.h"
+#include "lumenplan/lux.h"
+
+#endif

@@ -1,0 +1,230 @@
+#include "cli/building.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void add_line(lines *list, const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    char **items = realloc(list->items, (list->count + 1) * sizeof *items), *copy = strdup(line);
+    if (!items || !copy)
+        exit(bad_input("out of memory")); // NOLINT(concurrency-mt-unsafe): there is one thread here
+    list->items = items;
+    list->items[list->count++] = copy;
+}
+
+void free_lines(lines *list)
+{
+    for (int i = 0; i < list->count; i++) free(list->items[i]);
+    free(list->items);
+}
+
+// A table and a map are two solves, which say the same things one after the other.
+static void collect(void *user, lp_notice_kind kind, const char *text)
+{
+    lines *list = &((building *)user)->told[kind];
+    for (int i = list->count; i > 0 && i > list->count - 4; i--)
+        if (strcmp(list->items[i - 1], text) == 0) return;
+    add_line(list, "%s", text);
+}
+
+void list_notices(building *b, lp_notice_kind kind)
+{
+    static const char *const headings[] = { "Assumed:", "Skipped:", "Warnings:" };
+    if (b->told[kind].count > 0) puts(headings[kind]);
+    for (; b->printed[kind] < b->told[kind].count; b->printed[kind]++)
+        printf("  %s\n", b->told[kind].items[b->printed[kind]]);
+}
+
+static void print_notices(building *b, lp_notice_kind kind)
+{
+    static const char *const labels[] = { "assumed", "skipped", "warning" };
+    for (; !b->options->quiet && b->printed[kind] < b->told[kind].count; b->printed[kind]++)
+        (void)fprintf(stderr, "%s: %s\n", labels[kind], b->told[kind].items[b->printed[kind]]);
+}
+
+int building_failed(building *b)
+{
+    return bad_input("%s: %s", b->options->building, b->error.text);
+}
+
+bool wants_picture(const options *o)
+{
+    return has_ending(o->output, ".svg") || has_ending(o->output, ".png");
+}
+
+int deliver(building *b, lp_status status, lp_bytes *bytes, const char *path)
+{
+    int result = EXIT_DONE;
+    if (status != LP_OK)
+        result = building_failed(b);
+    else if (!path)
+        (void)fwrite(bytes->data, 1, bytes->size, stdout); // main checks the stream
+    else if (lp_file_write(path, bytes, &b->error) != LP_OK)
+        result = bad_input("%s", b->error.text);
+    lp_bytes_free(bytes);
+    return result;
+}
+
+int deliver_picture(building *b)
+{
+    if (!wants_picture(b->options)) return EXIT_DONE;
+    lp_bytes bytes;
+    lp_status status = (has_ending(b->options->output, ".png") ? lp_plan_png : lp_plan_svg)(b->plan, &b->drawing,
+                                                                                            &bytes, &b->error);
+    return deliver(b, status, &bytes, b->options->output);
+}
+
+int text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text++) width += (*text & 0xc0) != 0x80;
+    return width;
+}
+
+void print_padded(FILE *to, const char *text, int width)
+{
+    for (const char *c = text; *c; c++) (void)fputc((unsigned char)*c < 0x20 || *c == 0x7f ? '?' : *c, to);
+    if (width > text_width(text)) (void)fprintf(to, "%*s", width - text_width(text), "");
+}
+
+static bool is_named(const char *name, const char *word, size_t length)
+{
+    return name && strlen(name) == length && strncmp(name, word, length) == 0;
+}
+
+// Switches the lamps that a word names by id, group or entity; or, if `everything` is set, all for the word "all".
+static int switch_word(building *b, const char *word, size_t length, bool on, bool everything)
+{
+    if (length == 0 || is_named("all", word, length) != everything) return EXIT_DONE;
+    bool found = everything;
+    for (lp_light_id id = { 0 }; lp_light_next(b->scene, &id);) {
+        lp_light_def light = *lp_light_get(b->scene, id);
+        if (!everything && !is_named(light.id, word, length) && !is_named(light.group, word, length) &&
+            !is_named(light.entity, word, length))
+            continue;
+        found = true;
+        light.on = on;
+        if (lp_light_set(b->scene, id, &light, &b->error) != LP_OK) return building_failed(b);
+    }
+    if (found) return EXIT_DONE;
+    return bad_input("%s: --%s: no lamp has the id, group or entity \"%.*s\"; \"lumenplan check\" lists them",
+                     b->options->building, on ? "on" : "off", (int)length, word);
+}
+
+// "all" goes first, so that a named lamp wins over it.
+static int switch_lamps(building *b)
+{
+    int status = EXIT_DONE;
+    for (int pass = 0; pass < 4; pass++) {
+        bool on = pass % 2 == 0;
+        const repeated *list = on ? &b->options->on : &b->options->off;
+        for (int i = 0; i < list->count; i++) {
+            for (const char *word = list->values[i]; *word && status == EXIT_DONE; word += strspn(word, ", ")) {
+                size_t length = strcspn(word, ",");
+                status = switch_word(b, word, length, on, pass < 2);
+                word += length;
+            }
+        }
+    }
+    return status;
+}
+
+// Reads up to `most` numbers that `separator` divides. Returns how many, or 0 if there is anything else.
+static int read_numbers(const char *text, char separator, double *numbers, int most)
+{
+    for (int count = 0; count < most; text++) {
+        char *end;
+        // strtod would take the x of "0x600" for hexadecimal.
+        numbers[count++] = separator == 'x' ? (double)strtol(text, &end, 10) : strtod(text, &end);
+        if (end == text || (*end && *end != separator)) return 0;
+        if (!*end) return count;
+        text = end;
+    }
+    return 0;
+}
+
+static int read_picture_options(const options *o, lp_drawing *drawing)
+{
+    double n[4] = { 0 };
+    if (o->theme && strcmp(o->theme, "dark") != 0 && strcmp(o->theme, "light") != 0)
+        return bad_usage("--theme: there is no \"%s\"; give dark or light", o->theme);
+    drawing->theme = o->theme && strcmp(o->theme, "light") == 0 ? LP_THEME_LIGHT : LP_THEME_DARK;
+    if (o->size) {
+        int count = read_numbers(o->size, 'x', n, 2);
+        if (count == 0 || n[0] < 200 || n[0] > 16384 || (count == 2 && (n[1] < 200 || n[1] > 16384)))
+            return bad_usage("--size: \"%s\" will not do; give a width, or a width and height such as 1600x900, "
+                             "from 200 to 16384",
+                             o->size);
+        drawing->width = (int)n[0];
+        drawing->height = (int)n[1];
+    }
+    if (o->view) {
+        if (read_numbers(o->view, ',', n, 4) != 4 || !(n[0] < n[2] && n[1] < n[3]))
+            return bad_usage(
+                "--crop: \"%s\" will not do; give the least x and z, then the greatest, such as 0,0,4,3", o->view);
+        drawing->view = (lp_box){ { n[0], n[1] }, { n[2], n[3] } };
+    }
+    return EXIT_DONE;
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat x, y;
+    return a && b && stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+// Reading may bring in files that the command line does not name.
+static void guard_input(void *user, const char *path)
+{
+    building *b = user;
+    b->output_is_input |= same_file(path, b->options->output);
+}
+
+static int open_building(building *b)
+{
+    const options *o = b->options;
+    int status = read_picture_options(o, &b->drawing);
+    if (status != EXIT_DONE) return status;
+    const lp_load_options load = { .notices = b->notices, .reading = guard_input, .user = b };
+    if (lp_scene_load(o->building, &load, &b->scene, &b->error) != LP_OK) return bad_input("%s", b->error.text);
+    if (b->output_is_input || same_file(o->states, o->output) || same_file(o->sensors, o->output))
+        return bad_usage("-o: \"%s\" is one of the inputs; give another name", o->output);
+    if (o->states && lp_states_load(b->scene, o->states, &b->notices, &b->error) != LP_OK)
+        return bad_input("%s", b->error.text);
+    status = switch_lamps(b);
+    if (status != EXIT_DONE) return status;
+
+    lp_settings settings = *lp_settings_get(b->scene);
+    settings.plan.clear_interior_glass |= o->clear_glass;
+    if (o->sky) settings.sky.model = LP_SKY_NONE;
+    if (lp_settings_set(b->scene, &settings, &b->error) != LP_OK ||
+        lp_plan_create(b->scene, &b->plan, &b->error) != LP_OK)
+        return building_failed(b);
+    b->drawing.level = b->level = lp_level_find(b->scene, o->level);
+    if (o->level && !b->level.generation)
+        return bad_input("%s: --level: there is no level \"%s\"; \"lumenplan check\" lists them", o->building,
+                         o->level);
+    return EXIT_DONE;
+}
+
+int with_building(const options *o, int (*work)(building *b))
+{
+    building b = { .options = o, .notices = { collect, &b } };
+    int status = open_building(&b);
+    if (status == EXIT_DONE) status = work(&b);
+    (void)fflush(stdout);
+    for (int kind = 0; kind < 3; kind++) {
+        if (status == EXIT_DONE) print_notices(&b, kind);
+        free_lines(&b.told[kind]);
+    }
+    lp_plan_destroy(b.plan);
+    lp_scene_destroy(b.scene);
+    return status;
+}

@@ -1,0 +1,55 @@
+// What every command does first and last: open the building as the options have it, and put out the result.
+#ifndef CLI_BUILDING_H
+#define CLI_BUILDING_H
+
+#include "cli/options.h"
+
+typedef struct lines {
+    char **items;
+    int count;
+} lines;
+
+// Exits if memory runs out.
+void add_line(lines *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void free_lines(lines *list);
+
+static inline lp_names as_names(const lines *list)
+{
+    return (lp_names){ (const char *const *)list->items, list->count };
+}
+
+typedef struct building {
+    const options *options;
+    lp_scene *scene;
+    lp_plan *plan;
+    lp_level_id level;  // of --level
+    lp_drawing drawing; // as the options ask for it
+    lp_notices notices; // which collect in `told`
+    lines told[3];      // by kind
+    int printed[3];
+    bool output_is_input;
+    lp_error error;
+} building;
+
+// Opens the building, runs `work` on it, and closes it. Returns an exit status.
+int with_building(const options *o, int (*work)(building *b));
+
+// Makes the notices of a kind part of the result, on stdout. Those that are not go to stderr at the end.
+void list_notices(building *b, lp_notice_kind kind);
+
+// For a call that made bytes: reports its failure, or writes them to `path` (NULL: stdout). Frees them.
+int deliver(building *b, lp_status status, lp_bytes *bytes, const char *path);
+
+// Reports `b->error` as a fault of the building.
+int building_failed(building *b);
+
+// Writes the picture that -o names, if it names one.
+int deliver_picture(building *b);
+
+bool wants_picture(const options *o);
+
+// Prints users' text in a column of a table, with nothing that a terminal would act on.
+void print_padded(FILE *to, const char *text, int width);
+int text_width(const char *text);
+
+#endif

@@ -1,0 +1,58 @@
+#include "cli/commands.h"
+
+#include <string.h>
+
+static const command commands[] = {
+    { "plan", PLAN, "BUILDING -o FILE.svg|png", "Draws the floor that each lamp lights.", ".svg .png .json",
+      run_plan },
+    { "lux", LUX, "BUILDING [-o FILE.png|svg|csv|json]", "Gives lux by room or at sensors, with every bounce.",
+      ".png .svg .csv .json", run_lux },
+    { "convert", CONVERT, "BUILDING -o FILE.json", "Writes any building as one scene file.", ".json",
+      run_convert },
+    { "check", CHECK, "BUILDING", "Lists what was read, assumed and skipped.", ".json", run_check },
+};
+
+static const command *const commands_end = commands + sizeof commands / sizeof *commands;
+
+static void print_overview(FILE *to)
+{
+    (void)fputs("lumenplan gives the light in a building.\n\nUsage: lumenplan COMMAND BUILDING [OPTIONS]\n\n", to);
+    for (const command *c = commands; c < commands_end; c++) (void)fprintf(to, "  %-8s %s\n", c->name, c->summary);
+    (void)fputs(
+        "\nBUILDING is a scene file or a houseplan-card plan. \"lumenplan COMMAND --help\" lists the options.\n",
+        to);
+}
+
+static int run(int count, char **arguments)
+{
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    const char *name = arguments[0];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts("lumenplan " LP_VERSION);
+        return EXIT_DONE;
+    }
+    const command *c = commands;
+    while (c < commands_end && strcmp(c->name, name) != 0) c++;
+    if (c == commands_end) return bad_usage("there is no command \"%s\"; see \"lumenplan --help\"", name);
+    options o;
+    int status = parse_options(c, count - 1, arguments + 1, &o);
+    if (status != EXIT_DONE) return status;
+    if (!o.help) return with_building(&o, c->run);
+    print_help(c, stdout);
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    int status = run(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return bad_input("the output could not be written; check where it goes");
+    return status;
+}

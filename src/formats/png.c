@@ -1,0 +1,63 @@
+// The plan is drawn once, as SVG. librsvg turns that into pixels.
+#include "base/memory.h"
+#include "base/status.h"
+#include "lumenplan/files.h"
+
+#include <cairo.h>
+#include <librsvg/rsvg.h>
+#include <png.h>
+
+static lp_status render(const lp_bytes *svg, cairo_surface_t **out, lp_error *error)
+{
+    GError *fault = NULL;
+    GInputStream *stream = g_memory_input_stream_new_from_data(svg->data, (gssize)svg->size, NULL);
+    RsvgHandle *handle = rsvg_handle_new_from_stream_sync(stream, NULL, RSVG_HANDLE_FLAG_UNLIMITED, NULL, &fault);
+    RsvgRectangle page = { 0 };
+    if (handle && rsvg_handle_get_intrinsic_size_in_pixels(handle, &page.width, &page.height)) {
+        *out = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, (int)page.width, (int)page.height);
+        cairo_t *cairo = cairo_create(*out);
+        rsvg_handle_render_document(handle, cairo, &page, &fault);
+        cairo_destroy(cairo);
+        cairo_surface_flush(*out);
+    }
+    lp_status status =
+        fault ? LP_REFUSE(error, "the picture could not be drawn (%s); ask for a smaller one, or for SVG",
+                          fault->message)
+              : LP_OK;
+    if (fault) g_error_free(fault);
+    if (handle) g_object_unref(handle);
+    g_object_unref(stream);
+    return status == LP_OK && (!*out || cairo_surface_status(*out)) ? LP_OUT_OF_MEMORY(error) : status;
+}
+
+static lp_status encode(cairo_surface_t *surface, const lp_allocator *allocator, lp_bytes *out, lp_error *error)
+{
+    // The page is opaque, so Cairo's premultiplied words are plain colours.
+    png_image image = { .version = PNG_IMAGE_VERSION,
+                        .width = (png_uint_32)cairo_image_surface_get_width(surface),
+                        .height = (png_uint_32)cairo_image_surface_get_height(surface),
+                        .format = G_BYTE_ORDER == G_LITTLE_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB,
+                        .flags = PNG_IMAGE_FLAG_FAST };
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    *out = (lp_bytes){ lp_allocate(allocator, size + 1), 0, *allocator };
+    if (out->data && png_image_write_to_memory(&image, out->data, &size, 0, cairo_image_surface_get_data(surface),
+                                               cairo_image_surface_get_stride(surface), NULL)) {
+        out->size = size;
+        return LP_OK;
+    }
+    lp_bytes_free(out);
+    return LP_OUT_OF_MEMORY(error);
+}
+
+lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error)
+{
+    lp_bytes svg;
+    cairo_surface_t *surface = NULL;
+    *out = (lp_bytes){ 0 };
+    LP_TRY(lp_plan_svg(plan, drawing, &svg, error));
+    lp_status status = render(&svg, &surface, error);
+    if (status == LP_OK) status = encode(surface, &svg.allocator, out, error);
+    cairo_surface_destroy(surface);
+    lp_bytes_free(&svg);
+    return status;
+}

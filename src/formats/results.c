@@ -1,0 +1,176 @@
+// Results as CSV and JSON.
+#include "base/text.h"
+#include "lumenplan/files.h"
+#include "plan/plan.h"
+
+// Six digits, however small the number: a dim corner must not read as the exact 0 of a shut room.
+static double significant(double x)
+{
+    if (x < 1e-15) return 0;
+    double exponent = 5 - floor(log10(x));
+    return exponent >= 0 ? round(x * pow(10, exponent)) / pow(10, exponent) : round(x);
+}
+
+static void put_names(lp_text *text, const char *key, lp_names names)
+{
+    lp_text_put(text, ",\n  %j: [", key);
+    for (int i = 0; i < names.count; i++) lp_text_put(text, "%s\n    %j", i ? "," : "", names.names[i]);
+    lp_text_put(text, names.count ? "\n  ]" : "]");
+}
+
+static const char *status_of(const lp_reading *reading)
+{
+    return reading->in_solid ? "in_solid" : "ok";
+}
+
+lp_status lp_readings_csv(const lp_sensors *sensors, const lp_reading *readings, lp_bytes *out, lp_error *error)
+{
+    lp_text text = lp_text_on(&sensors->storage.allocator);
+    lp_text_put(&text, "x,y,z,nx,ny,nz,lux,status\n");
+    for (int i = 0; i < sensors->count; i++) {
+        lp_vec3 p = sensors->items[i].position, n = sensors->items[i].normal;
+        lp_text_put(&text, "%6,%6,%6,%6,%6,%6,%r,%s\n", p.x, p.y, p.z, n.x, n.y, n.z, significant(readings[i].lux),
+                    status_of(&readings[i]));
+    }
+    return lp_text_finish(&text, out, error);
+}
+
+lp_status lp_readings_json(const lp_sensors *sensors, const lp_reading *readings, const lp_lux_summary *summary,
+                           lp_names assumed, lp_bytes *out, lp_error *error)
+{
+    lp_text text = lp_text_on(&sensors->storage.allocator);
+    lp_text_put(&text, "{\n  \"sensors\": [");
+    for (int i = 0; i < sensors->count; i++) {
+        lp_vec3 p = sensors->items[i].position, n = sensors->items[i].normal;
+        lp_text_put(&text,
+                    "%s\n    {\"position\": [%6, %6, %6], \"normal\": [%6, %6, %6], \"lux\": %r, \"direct_lux\": "
+                    "%r, \"status\": %j}",
+                    i ? "," : "", p.x, p.y, p.z, n.x, n.y, n.z, significant(readings[i].lux),
+                    significant(readings[i].direct), status_of(&readings[i]));
+    }
+    lp_text_put(&text, "\n  ],\n  \"error\": %6", summary->error);
+    put_names(&text, "assumed", assumed);
+    lp_text_put(&text, "\n}\n");
+    return lp_text_finish(&text, out, error);
+}
+
+lp_status lp_lux_table_csv(const lp_scene *scene, const lp_lux_table *table, lp_bytes *out, lp_error *error)
+{
+    lp_text text = lp_text_on(&table->allocator);
+    lp_text_put(&text, "level,id,name,kind,area,mean,min,max,uniformity,target,points\n");
+    for (const lp_area_lux *row = table->rows; row < table->rows + table->count; row++) {
+        lp_text_put(&text, "%v,%v,%v,%s,%4,", lp_level_get(scene, row->level)->id, row->id,
+                    row->name ? row->name : "", row->zone ? "zone" : "room", row->area);
+        lp_text_put(&text, row->points ? "%r,%r,%r,%4," : ",,,,", significant(row->mean), significant(row->min),
+                    significant(row->max), row->uniformity);
+        if (lp_is_set(row->target)) lp_text_put(&text, "%r", row->target);
+        lp_text_put(&text, ",%d\n", row->points);
+    }
+    return lp_text_finish(&text, out, error);
+}
+
+static void put_rows(lp_text *text, const lp_scene *scene, const lp_lux_table *table, bool zones)
+{
+    const char *comma = "";
+    for (const lp_area_lux *row = table->rows; row < table->rows + table->count; row++) {
+        if (row->zone != zones) continue;
+        lp_text_put(text, "%s\n    {\"id\": %j, \"level\": %j, \"area\": %6, ", comma, row->id,
+                    lp_level_get(scene, row->level)->id, row->area);
+        lp_text_put(text,
+                    row->points ? "\"mean\": %r, \"min\": %r, \"max\": %r, \"uniformity\": %4"
+                                : "\"mean\": null, \"min\": null, \"max\": null, \"uniformity\": null",
+                    significant(row->mean), significant(row->min), significant(row->max), row->uniformity);
+        if (lp_is_set(row->target)) lp_text_put(text, ", \"target\": %r", row->target);
+        lp_text_put(text, ", \"points\": %d, \"spacing\": %3}", row->points, row->spacing);
+        comma = ",";
+    }
+    lp_text_put(text, *comma ? "\n  ]" : "]");
+}
+
+lp_status lp_lux_table_json(const lp_scene *scene, const lp_lux_table *table, const lp_work_plane *plane,
+                            lp_names assumed, lp_bytes *out, lp_error *error)
+{
+    lp_text text = lp_text_on(&table->allocator);
+    lp_text_put(&text, "{\n  \"rooms\": [");
+    put_rows(&text, scene, table, false);
+    lp_text_put(&text, ",\n  \"zones\": [");
+    put_rows(&text, scene, table, true);
+    lp_text_put(
+        &text,
+        ",\n  \"work_plane\": {\"height\": %r, \"border\": %r},\n  \"maintenance_factor\": %r,\n  \"error\": %6",
+        plane->height, plane->border, scene->settings->maintenance_factor, table->summary.error);
+    put_names(&text, "assumed", assumed);
+    lp_text_put(&text, "\n}\n");
+    return lp_text_finish(&text, out, error);
+}
+
+lp_status lp_plan_json(const lp_plan *plan, lp_bytes *out, lp_error *error)
+{
+    lp_text text = lp_text_on(&plan->allocator);
+    const char *between_levels = "";
+    lp_text_put(&text, "{\n  \"levels\": [");
+    LP_EACH_ITEM (const lp_level_def, level, plan->scene, LP_LEVELS) {
+        const char *comma = "";
+        lp_text_put(&text, "%s\n    {\"id\": %j, \"lights\": [", between_levels, level->id);
+        for (lp_light_id id = { 0 }; lp_light_next(plan->scene, &id);) {
+            const lp_region *region = lp_plan_region(plan, id);
+            if (!region || region->level.slot != (uint32_t)level_slot) continue;
+            const lp_light_def *light = lp_light_get(plan->scene, id);
+            lp_text_put(
+                &text,
+                "%s\n      {\"id\": %j, \"position\": [%r, %r, %r], \"on\": %s, \"status\": %j, \"lit_area\": %r}",
+                comma, light->id, light->position.x, light->position.y, light->position.z,
+                light->on ? "true" : "false", region->in_wall ? "in_wall" : "ok", region->area);
+            comma = ",";
+        }
+        lp_text_put(&text, *comma ? "\n    ]}" : "]}");
+        between_levels = ",";
+    }
+    lp_text_put(&text, "\n  ]\n}\n");
+    return lp_text_finish(&text, out, error);
+}
+
+static void put_level_inventory(lp_text *text, const lp_scene *scene, const lp_level_def *level,
+                                const lp_contents *contents)
+{
+    lp_text_put(text, "\n    {\"id\": %j, \"elevation\": %r, \"height\": %r", level->id, level->elevation,
+                level->height);
+    for (lp_kind kind = LP_ZONES; kind <= LP_BODIES; kind++)
+        lp_text_put(text, ", \"%s_count\": %d", lp_schemas[kind].noun, contents->of[kind].count);
+    lp_text_put(text, ", \"rooms\": [");
+    for (int32_t i = 0; i < contents->of[LP_ROOMS].count; i++) {
+        const lp_room_def *room = lp_slot_def(scene, LP_ROOMS, contents->of[LP_ROOMS].items[i]);
+        lp_text_put(text, "%s\n      {\"id\": %j, \"outline_area\": %9}", i ? "," : "", room->id,
+                    lp_room_outline_area(room));
+    }
+    lp_text_put(text, "\n    ]}");
+}
+
+lp_status lp_inventory_json(const lp_scene *scene, const lp_names notices[3], lp_bytes *out, lp_error *error)
+{
+    lp_arena arena = lp_arena_on(&scene->arena.allocator);
+    lp_text text = lp_text_on(&arena.allocator);
+    const lp_contents *contents = lp_scene_contents(scene, &arena);
+    text.failed = !contents;
+    const char *comma = "";
+    lp_text_put(&text, "{\n  \"levels\": [");
+    LP_EACH_ITEM (const lp_level_def, level, scene, LP_LEVELS) {
+        lp_text_put(&text, "%s", comma);
+        if (contents) put_level_inventory(&text, scene, level, &contents[level_slot]);
+        comma = ",";
+    }
+    lp_text_put(&text, "\n  ],\n  \"lights\": [");
+    comma = "";
+    LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
+        lp_text_put(&text, "%s\n    {\"id\": %j, \"lumens\": %r, \"on\": %s, \"brightness\": %6}", comma,
+                    light->id, light->lumens, light->on ? "true" : "false", light->brightness);
+        comma = ",";
+    }
+    lp_text_put(&text, "\n  ]");
+    put_names(&text, "assumed", notices[LP_NOTICE_ASSUMED]);
+    put_names(&text, "skipped", notices[LP_NOTICE_SKIPPED]);
+    put_names(&text, "warnings", notices[LP_NOTICE_WARNING]);
+    lp_text_put(&text, "\n}\n");
+    lp_arena_clear(&arena);
+    return lp_text_finish(&text, out, error);
+}
