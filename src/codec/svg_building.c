@@ -56,6 +56,9 @@ void lp_draw_furniture(lp_canvas *c, const lp_panel *panel)
         if (shape->kind != LP_SHAPE_BODY || shape->tall) continue;
         lp_text_put(&c->text, "<path d=\"");
         lp_path_rings(c, panel, &((const lp_body_def *)lp_slot_def(c->scene, LP_BODIES, shape->slot))->outline, 1);
+        // A map has no figures where the work plane passes through furniture.
+        if (panel->map && shape->bottom <= panel->map->height && shape->top.y > panel->map->height)
+            lp_text_put(&c->text, "\" fill-opacity=\"1\" fill=\"%c", c->palette->floor);
         lp_text_put(&c->text, "\"/>\n");
     }
     lp_text_put(&c->text, "<path fill-opacity=\"0.55\" d=\"");
@@ -131,22 +134,26 @@ static void draw_leaf(const symbol *s, double hinge, double length, lp_color col
 {
     lp_canvas *c = s->canvas;
     double side = s->a.opens_front ? 1 : -1, face = s->a.opens_front ? s->a.front : s->a.back;
-    double angle = s->a.open * LP_PI / 2, radius = fabs(length);
+    double angle = (s->a.open > 0 ? s->a.open : 1) * LP_PI / 2, radius = fabs(length);
     lp_vec2 tip = lp_from_frame(s->a.frame, hinge + length * cos(angle), face + side * radius * sin(angle));
     lp_text_put(&c->text, "<path d=\"");
-    if (s->a.open == 0) {
-        path_along(s, hinge, hinge + length, 0);
-        end_stroke(c, color, 4, "");
-        return;
-    }
     lp_path_to(c, s->panel, "M", lp_from_frame(s->a.frame, hinge + length, face));
     lp_text_put(&c->text, "A%2 %2 0 0 %d", radius * c->scale, radius * c->scale, side * length > 0);
     lp_path_to(c, s->panel, " ", tip);
-    end_stroke(c, c->palette->symbol, 0.9, " stroke-opacity=\"0.55\"");
+    if (s->a.open == 0) {
+        // Shut, it lies in the wall, and dashes show where it would go.
+        lp_path_to(c, s->panel, "L", lp_from_frame(s->a.frame, hinge, face));
+        end_dashes(c);
+        lp_text_put(&c->text, "<path d=\"");
+        path_along(s, hinge, hinge + length, 0);
+        end_stroke(c, color, 5, "");
+        return;
+    }
+    end_stroke(c, c->palette->symbol, 1, " stroke-opacity=\"0.7\"");
     lp_text_put(&c->text, "<path d=\"");
     lp_path_to(c, s->panel, "M", lp_from_frame(s->a.frame, hinge, face));
     lp_path_to(c, s->panel, "L", tip);
-    end_stroke(c, color, 2.4, "");
+    end_stroke(c, color, 2.6, "");
 }
 
 static void draw_opening(lp_canvas *c, const lp_panel *panel, const lp_aperture *aperture)
@@ -166,7 +173,7 @@ static void draw_opening(lp_canvas *c, const lp_panel *panel, const lp_aperture 
         end_dashes(c);
         return;
     }
-    end_stroke(c, c->palette->symbol, 0.8, s.a.open > 0 ? " stroke-opacity=\"0.25\"" : "");
+    end_stroke(c, c->palette->symbol, 0.8, " stroke-opacity=\"0.3\"");
     lp_color color =
         lp_is_set(lp_opening_material(c->scene, def)->transmittance) ? c->palette->glass : c->palette->symbol;
     double length = (s.a.high - s.a.low) / (def->kind == LP_GATE ? 2 : 1);

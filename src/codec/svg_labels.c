@@ -2,8 +2,8 @@
 #include "base/sort.h"
 #include "codec/canvas.h"
 
-#define LETTER 0.6 // a letter's width, in ems; wide enough for the common sans-serif faces
-#define SMALLEST 5 // pixels; smaller type is left out
+#define LETTER 0.57 // a letter's width, in ems; wide enough for the common sans-serif faces
+#define SMALLEST 5  // pixels; smaller type is left out
 enum { TRIES = 13, MOST_LAMPS = 32 };
 
 typedef struct label {
@@ -56,16 +56,21 @@ static void draw_label(lp_canvas *c, const lp_panel *panel, label *l, double lux
     double size = lp_min(18 * c->unit, 0.42 * c->scale);
     lp_vec2 at = l->floor->inside;
     for (; size >= SMALLEST; size *= 0.85) {
-        l->half =
-            (lp_vec2){ LETTER * lp_max(lp_utf8_length(name), 6) * size / 2 / c->scale, 1.15 * size / c->scale };
+        l->half = (lp_vec2){ (LETTER * lp_max(lp_utf8_length(name), 5.5) + 0.9) * size / 2 / c->scale,
+                             1.3 * size / c->scale };
         if (place(l, &at)) break;
     }
     if (size < SMALLEST) return;
     at = lp_on_page(c, panel, at);
-    lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" font-size=\"%1\">%x</text>", at.x, at.z - 0.15 * size, size,
+    // The floor under a name may be anything from black to white.
+    lp_vec2 half = lp_scale(l->half, c->scale);
+    lp_text_put(&c->text,
+                "<rect x=\"%1\" y=\"%1\" width=\"%1\" height=\"%1\" rx=\"%1\" fill=\"%c\" fill-opacity=\"0.62\"/>",
+                at.x - half.x, at.z - half.z, 2 * half.x, 2 * half.z, 0.45 * size, c->palette->page);
+    lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" font-size=\"%1\">%x</text>", at.x, at.z - 0.1 * size, size,
                 name);
     lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" font-size=\"%1\" fill-opacity=\"0.8\">", at.x,
-                at.z + 0.95 * size, 0.76 * size);
+                at.z + 0.88 * size, 0.76 * size);
     if (lp_is_set(lux))
         lp_text_put(&c->text, lux < 10 ? "%1 lx</text>\n" : "%0 lx</text>\n", lux);
     else
@@ -81,15 +86,7 @@ void lp_draw_labels(lp_canvas *c, const lp_panel *panel)
     }
     if (!lp_sort(&c->arena, lamps.items, lamps.count)) return;
 
-    // False colour runs from black to white, so there the type has an edge.
-    lp_text_put(&c->text, "<g class=\"names\" text-anchor=\"middle\" fill=\"%c\"",
-                panel->map ? 0xffffff : c->palette->ink);
-    if (panel->map)
-        lp_text_put(&c->text,
-                    " stroke=\"#10141a\" stroke-opacity=\"0.7\" stroke-width=\"%2\" stroke-linejoin=\"round\" "
-                    "paint-order=\"stroke\"",
-                    3 * c->unit);
-    lp_text_put(&c->text, ">\n");
+    lp_text_put(&c->text, "<g class=\"names\" text-anchor=\"middle\" fill=\"%c\">\n", c->palette->ink);
     int32_t next_lamp = 0, next_grid = 0;
     LP_EACH (const lp_patchwork, floor, panel->rooms) {
         label l = { .floor = floor };

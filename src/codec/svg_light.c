@@ -7,6 +7,9 @@
 // Renderers keep coordinates in fixed point, and lose larger circles.
 #define LARGEST_RADIUS 1e6
 
+// A lamp that is on stands in its own light, in either theme.
+enum { LAMP_RIM = 0x252c36 };
+
 static lp_color color_of(const lp_canvas *c, const lp_light_def *light)
 {
     if (light->color != LP_NO_COLOR) return light->color;
@@ -128,7 +131,7 @@ void lp_draw_lamps(lp_canvas *c, const lp_panel *panel)
             continue;
         }
         lp_text_put(&c->text, "<ellipse cx=\"%2\" cy=\"%2\" rx=\"%2\" ry=\"%2\" stroke=\"%c\"", at.x, at.z, size,
-                    size, light->on ? c->palette->ink : c->palette->faint);
+                    size, light->on ? LAMP_RIM : c->palette->faint);
         if (light->on)
             lp_text_put(&c->text, " fill=\"%c\"/><path d=\"M%2 %2h0.01\" stroke=\"#ffffff\" stroke-width=\"%2\"",
                         color_of(c, light), at.x, at.z, size);

@@ -220,7 +220,7 @@ static lp_status add_aperture(cutter *c, int32_t slot, lp_error *error)
     a.opens_front = def->swing != LP_SWING_AUTO ? def->swing == LP_SWING_RIGHT
                     : interior                  ? s->room_areas[front] > s->room_areas[back]
                                                 : front >= 0;
-    a.swings_out = a.open > 0 && def->kind <= LP_GATE && (a.opens_front ? front : back) < 0;
+    a.swings_out = def->kind <= LP_GATE && (a.opens_front ? front : back) < 0;
     add_bays(c, &a, main, interior);
     LP_PUSH(c->keep, &c->out->apertures, a);
     return LP_OK;

@@ -14,7 +14,7 @@ typedef struct lp_aperture {
     bool in_masonry;    // it cuts a thick wall, and its leaf or pane stands by itself at mid-wall
     bool threshold;     // the rooms on its two sides do not meet, so it has a floor of its own
     bool opens_front;   // a door swings toward `front`
-    bool swings_out;    // and is open, with no room there
+    bool swings_out;    // and there is no room there
 } lp_aperture;
 
 // A stretch of an aperture that is the same all along.

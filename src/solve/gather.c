@@ -2,16 +2,18 @@
 
 #include "base/hash.h"
 
-// Shadow rays for each gather ray, when there are too many sources to take each one.
-#define SHADOW_SHARE 0.5F
+// Shadow rays that are shared out for each gather ray. Far fewer are traced, as a lamp needs only one.
+#define SHADOW_SHARE 2.0F
 
 // Up to this many nodes in the tree of sources, every lamp gets its own shadow ray.
-enum { FEW_SOURCES = 127 };
+enum { FEW_SOURCES = 127, LONGEST_CUT = 256 };
 
-// A patch is too coarse for a receiver closer to it than this many times its size. The ray then takes the light at
-// the very point that it hit: from the sources, and along one more ray.
-#define TOO_CLOSE 1.0F
+// A patch is too coarse for a receiver that is closer to it than its size. The ray then takes the light at the
+// very point that it hit: along one more ray, and from the sources with this many.
 #define CLOSE_SHADOW_RAYS 4.0F
+
+// A cluster is guessed at as a whole from this many times its radius away.
+#define FAR 2.0
 
 enum { MOST_LEGS = 64 }; // through panes, and on from close surfaces; the last takes whatever patch it hits
 
@@ -22,7 +24,9 @@ enum { EVERY_SET = LP_SETS, TAGS_EACH };
 typedef struct gatherer {
     lp_wave wave;
     lp_links links;
-    float ceiling[LP_WAVE]; // by link: the most lux per lumen that it may bring
+    // By link. What a surface gets over the lamp's ceiling, the receiver has had from the hot spot, unless it is
+    // close.
+    float ceiling[LP_WAVE], close_below[LP_WAVE];
     bool unbounced[LP_WAVE];
     const lp_cache *cache;
     const lp_tracer *tracer;
@@ -38,7 +42,8 @@ typedef struct station {
     lp_float3 position, normal;
     lp_rgb weight;
     int32_t tag;
-    int sets; // LP_SETS at a receiver, where `tag` is its first; 1 further along a ray
+    int sets;          // several at a receiver, where `tag` is its first; 1 further along a ray
+    float close_below; // the lux per lumen under which the ray's start is close to a hot spot here
 } station;
 
 static void flush_links(gatherer *g)
@@ -46,7 +51,8 @@ static void flush_links(gatherer *g)
     lp_wave *wave = &g->links.wave;
     g->tracer->kernels->connect(g->tracer->scene, &g->links);
     for (int i = 0; i < wave->count; i++) {
-        float lux = wave->strength[i] < g->ceiling[i] ? wave->strength[i] : g->ceiling[i];
+        float lux = wave->strength[i];
+        if (lux > g->ceiling[i] && lux >= g->close_below[i]) lux = g->ceiling[i];
         if (wave->face[i] >= 0) lux *= lp_tracer_transmittance(g->tracer, &g->links, i);
         (g->unbounced[i] ? g->direct : g->shadowed)[wave->tag[i]] += lux * lp_luminance(wave->weight[i]);
     }
@@ -61,6 +67,8 @@ static void add_link(gatherer *g, const station *s, const lp_cluster *leaf, floa
     if (leaf->hot_spot)
         e = &g->sources->sparks.items[lamp->first_spark + lp_min_int((int32_t)(pick * (float)lamp->spark_count),
                                                                      lamp->spark_count - 1)];
+    lp_vec3 offset = lp_sub3(lp_widen(e->position), lp_widen(s->position));
+    if (lp_dot3(offset, offset) < e->too_close * e->too_close) return;
     lp_wave *wave = &g->links.wave;
     int i = wave->count++;
     lp_column_set(&wave->origin, i, s->position);
@@ -70,17 +78,27 @@ static void add_link(gatherer *g, const station *s, const lp_cluster *leaf, floa
     wave->exponent[i] = e->exponent;
     wave->weight[i] = lp_rgb_scale(lp_rgb_times(s->weight, e->lumens), weight);
     wave->tag[i] = tag;
-    // What a surface gets over the ceiling, the receiver has already had from the hot spot.
+    g->close_below[i] = s->close_below;
     g->ceiling[i] = s->sets == 1 && !leaf->hot_spot ? lamp->ceiling : INFINITY;
     g->unbounced[i] = s->sets > 1 && !leaf->hot_spot;
     if (wave->count == LP_WAVE) flush_links(g);
 }
 
+// A guess at what a cluster gives a station, which is 0 only if that is certain.
+static float importance(const station *s, const lp_cluster *c)
+{
+    lp_float3 d = { c->centre.x - s->position.x, c->centre.y - s->position.y, c->centre.z - s->position.z },
+              n = s->normal, h = c->half;
+    float above = n.x * d.x + n.y * d.y + n.z * d.z + fabsf(n.x) * h.x + fabsf(n.y) * h.y + fabsf(n.z) * h.z;
+    float distance2 = d.x * d.x + d.y * d.y + d.z * d.z + (h.x * h.x + h.y * h.y + h.z * h.z) / 3 + 1e-4F;
+    return above > 0 ? c->lumens * above / (distance2 * sqrtf(distance2)) : 0;
+}
+
 // The share of a node's rays that its first child should get; negative if neither can give any light.
 static float first_share(const gatherer *g, const station *s, const lp_cluster *node)
 {
-    float first = lp_cluster_importance(node + 1, s->position, s->normal);
-    float second = lp_cluster_importance(&g->sources->tree.items[node->second], s->position, s->normal);
+    float first = importance(s, node + 1);
+    float second = importance(s, &g->sources->tree.items[node->second]);
     return first + second > 0 ? first / (first + second) : -1;
 }
 
@@ -101,7 +119,7 @@ static void sample_rarely(gatherer *g, const station *s, const lp_cluster *node,
 
 // Shares shadow rays out down the tree by what each branch may give. A node that is due `least` or more is split,
 // so the cost follows the rays and not the number of lamps.
-static void sample_sources(gatherer *g, const station *s, const lp_cluster *node, float rays, float least)
+static void sample_branch(gatherer *g, const station *s, const lp_cluster *node, float rays, float least)
 {
     if (rays <= 0) return;
     if (rays < least) {
@@ -109,8 +127,8 @@ static void sample_sources(gatherer *g, const station *s, const lp_cluster *node
     } else if (node->second) {
         float share = first_share(g, s, node);
         if (share < 0) return;
-        sample_sources(g, s, node + 1, rays * share, least);
-        sample_sources(g, s, &g->sources->tree.items[node->second], rays * (1 - share), least);
+        sample_branch(g, s, node + 1, rays * share, least);
+        sample_branch(g, s, &g->sources->tree.items[node->second], rays * (1 - share), least);
     } else if (!node->hot_spot) {
         add_link(g, s, node, 0, 1, s->sets == 1 ? s->tag : s->tag + EVERY_SET);
     } else if (rays < 1) {
@@ -122,6 +140,27 @@ static void sample_sources(gatherer *g, const station *s, const lp_cluster *node
                 add_link(g, s, node, ((float)k + lp_random(&g->stream)) / (float)count, 1 / (float)count,
                          s->tag + set);
     }
+}
+
+// A guess for a cluster that is wide for its distance can be far out, so the tree is first cut at clusters that
+// are not, and the rays are shared among those.
+static void sample_sources(gatherer *g, const station *s, float rays, float least)
+{
+    const lp_cluster *tree = g->sources->tree.items, *cut[LONGEST_CUT] = { tree };
+    float guesses[LONGEST_CUT], total = 0;
+    int count = 1;
+    for (int i = 0; i < count;) {
+        const lp_cluster *node = cut[i];
+        lp_vec3 offset = lp_sub3(lp_widen(node->centre), lp_widen(s->position)), half = lp_widen(node->half);
+        if (node->second && count < LONGEST_CUT &&
+            (least == 0 || lp_dot3(offset, offset) < FAR * FAR * lp_dot3(half, half))) {
+            cut[i] = node + 1;
+            cut[count++] = &tree[node->second];
+        } else {
+            total += guesses[i++] = importance(s, node);
+        }
+    }
+    for (int i = 0; i < count && total > 0; i++) sample_branch(g, s, cut[i], rays * (guesses[i] / total), least);
 }
 
 // Reads the cache where each ray has landed, and keeps those that must go on at the front of the wave.
@@ -140,11 +179,18 @@ static void advance(gatherer *g, bool last)
             if (last) continue;
             lp_pass_pane(g->tracer, &landing, wave, i, alive, lp_random(&g->stream) * kept >= shares.transmitted);
             weight = lp_rgb_scale(weight, kept);
-        } else if (wave->distance[i] < TOO_CLOSE * landing.facet->patch_size && !last) {
+        } else if (wave->distance[i] < landing.facet->patch_size && !last) {
             weight = lp_rgb_times(weight, landing.surface->albedo);
             if (lp_luminance(weight) < 1e-20F) continue;
-            station s = { lp_landing_point(g->tracer, &landing, wave, i, 1), landing.normal, weight, tag, 1 };
-            sample_sources(g, &s, g->sources->tree.items, CLOSE_SHADOW_RAYS, 1);
+            station s = { lp_landing_point(g->tracer, &landing, wave, i, 1),
+                          landing.normal,
+                          weight,
+                          tag,
+                          1,
+                          wave->exponent[i] == LP_MATT
+                              ? LP_CLOSE_TO_SPOT / (wave->distance[i] * wave->distance[i] + 1e-12F)
+                              : 0 };
+            sample_sources(g, &s, CLOSE_SHADOW_RAYS, 1);
             uint64_t bits = lp_random_bits(&g->stream);
             lp_bounce(g->tracer, &landing, wave, i, alive, lp_fraction((uint32_t)bits),
                       lp_fraction((uint32_t)(bits >> 32)));
@@ -165,44 +211,89 @@ static void advance(gatherer *g, bool last)
 static void flush_wave(gatherer *g)
 {
     for (int leg = 1; g->wave.count > 0; leg++) {
-        g->tracer->kernels->scatter(g->tracer->scene, &g->wave, false);
+        g->tracer->kernels->scatter(g->tracer->scene, &g->wave, leg == 1);
         advance(g, leg == MOST_LEGS);
     }
 }
 
-// One set of rays: a Fibonacci spiral, turned and shifted at random. With a cosine's density, the lux is the mean
-// exitance of what they hit.
-static void cast(gatherer *g, const lp_receiver *receiver, int32_t tag, int32_t rays)
+// Each set of rays is a Fibonacci spiral, turned and shifted at random. With a cosine's density, the lux is the
+// mean exitance of what they hit.
+typedef struct spirals {
+    float shift[LP_SETS];
+    uint32_t turn[LP_SETS];
+} spirals;
+
+// Adds rays `first` to `end` of every set, sorted by sector of the sky, so that the rays of a packet go the same
+// way.
+static void cast_band(gatherer *g, const station *s, const spirals *from, int32_t first, int32_t end, float each)
 {
+    enum { SECTOR_BITS = 5 };
+    const uint32_t golden = 0x9e3779b9U;
     lp_wave *wave = &g->wave;
-    float shift = lp_random(&g->stream), each = 1 / (float)rays;
-    uint32_t turn = (uint32_t)lp_random_bits(&g->stream);
-    for (int32_t k = 0; k < rays; k++, turn += 0x9e3779b9U) {
-        int i = wave->count++;
-        lp_column_set(&wave->origin, i, receiver->position);
-        lp_column_set(&wave->direction, i, receiver->normal);
-        wave->exponent[i] = LP_MATT;
-        wave->u[i] = ((float)k + shift) * each;
-        wave->v[i] = lp_fraction(turn);
-        wave->weight[i] = (lp_rgb){ each, each, each };
-        wave->tag[i] = tag;
-        if (wave->count == LP_WAVE) flush_wave(g);
+    int next[(1 << SECTOR_BITS) + 1] = { wave->count };
+    for (int32_t k = first; k < end; k++)
+        for (int set = 0; set < s->sets; set++) next[((from->turn[set] + k * golden) >> (32 - SECTOR_BITS)) + 1]++;
+    for (int sector = 0; sector < 1 << SECTOR_BITS; sector++) next[sector + 1] += next[sector];
+    for (int32_t k = first; k < end; k++) {
+        for (int set = 0; set < s->sets; set++) {
+            uint32_t turn = from->turn[set] + k * golden;
+            int i = next[turn >> (32 - SECTOR_BITS)]++;
+            wave->u[i] = ((float)k + from->shift[set]) * each;
+            wave->v[i] = lp_fraction(turn);
+            wave->tag[i] = s->tag + set;
+        }
+    }
+    for (; wave->count < next[1 << SECTOR_BITS]; wave->count++) {
+        lp_column_set(&wave->origin, wave->count, s->position);
+        lp_column_set(&wave->direction, wave->count, s->normal);
+        wave->exponent[wave->count] = LP_MATT;
+        wave->weight[wave->count] = (lp_rgb){ each, each, each };
     }
 }
 
-static void add_round(const gatherer *g, lp_receiver *receiver, int32_t tag, double rays)
+static void cast(gatherer *g, const station *s, int32_t rays)
 {
-    receiver->rays += rays;
-    for (int set = 0; set < LP_SETS; set++) {
-        double direct = g->direct[tag + set] + g->direct[tag + EVERY_SET];
-        receiver->direct += rays * direct / LP_SETS;
-        receiver->by_gather[set] += rays * (direct + g->shadowed[tag + set]);
+    spirals from;
+    for (int set = 0; set < s->sets; set++) {
+        from.shift[set] = lp_random(&g->stream);
+        from.turn[set] = (uint32_t)lp_random_bits(&g->stream);
+    }
+    // Bands about as deep as a packet's sectors are wide.
+    int32_t band = lp_min_int((int32_t)sqrt(48.0 * rays / s->sets) + 1, LP_WAVE / s->sets);
+    for (int32_t first = 0; first < rays; first += band) {
+        int32_t end = lp_min_int(first + band, rays);
+        if (g->wave.count + (end - first) * s->sets > LP_WAVE) flush_wave(g);
+        cast_band(g, s, &from, first, end, 1 / (float)rays);
+    }
+}
+
+// The sets of rays and of paths make a table. What its rows and columns do not explain is their joint variance, as
+// in a two-way analysis of variance.
+static void add_round(const gatherer *g, lp_receiver *receiver, int32_t tag, int sets, double rays)
+{
+    double rows[LP_SETS] = { 0 }, columns[LP_SETS] = { 0 }, mean = 0, squares = 0;
+    for (int set = 0; set < sets; set++) {
         for (int paths = 0; paths < LP_SETS; paths++) {
-            double lux = rays * g->cached[tag + set].by_set[paths] / LP_SETS;
-            receiver->by_gather[set] += lux;
-            receiver->by_paths[paths] += lux;
+            double lux = rays * g->cached[tag + set].by_set[paths];
+            rows[set] += lux / LP_SETS;
+            columns[paths] += lux / sets;
+        }
+        double direct = rays * (g->direct[tag + set] + g->direct[tag + EVERY_SET]);
+        double all = direct + rays * g->shadowed[tag + set] + rows[set];
+        receiver->by_gather[set] += all;
+        receiver->lux += all / sets;
+        receiver->direct += direct / sets;
+        mean += rows[set] / sets;
+    }
+    for (int paths = 0; paths < LP_SETS; paths++) {
+        receiver->by_paths[paths] += columns[paths];
+        for (int set = 0; set < sets; set++) {
+            double rest = rays * g->cached[tag + set].by_set[paths] - rows[set] - columns[paths] + mean;
+            squares += rest * rest;
         }
     }
+    receiver->joint_variance += squares / (sets * (sets - 1) * LP_SETS * (LP_SETS - 1));
+    receiver->rays += rays;
 }
 
 void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round)
@@ -213,12 +304,14 @@ void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t
                    .sources = &job->sources,
                    .stream = lp_hash(lp_hash(~job->options->seed, round), (uint64_t)receivers->sensor) };
     for (int r = 0; r < count; r++) {
-        station s = { receivers[r].position, receivers[r].normal, { 1, 1, 1 }, r * TAGS_EACH, LP_SETS };
-        sample_sources(&g, &s, job->sources.tree.items, SHADOW_SHARE * LP_SETS * (float)rays,
+        station s = {
+            receivers[r].position, receivers[r].normal, { 1, 1, 1 }, r * TAGS_EACH, job->gather_sets, 0
+        };
+        sample_sources(&g, &s, SHADOW_SHARE * (float)s.sets * (float)rays,
                        job->sources.tree.count <= FEW_SOURCES ? 0 : 1);
-        for (int set = 0; set < LP_SETS; set++) cast(&g, &receivers[r], s.tag + set, rays);
+        cast(&g, &s, rays);
     }
     flush_wave(&g);
     flush_links(&g);
-    for (int r = 0; r < count; r++) add_round(&g, &receivers[r], r * TAGS_EACH, rays);
+    for (int r = 0; r < count; r++) add_round(&g, &receivers[r], r * TAGS_EACH, job->gather_sets, rays);
 }

@@ -9,10 +9,12 @@
 typedef struct lp_receiver {
     lp_float3 position, normal;
     int32_t sensor;
-    double rays;               // in each set
-    double direct;             // straight from the lamps
+    double rays; // in each set
+    double lux, direct;
     double by_gather[LP_SETS]; // all its light, by each set of its own rays, using all the light paths
     double by_paths[LP_SETS];  // its light from the cache, by each set of light paths, using all its own rays
+    double
+        joint_variance; // of `lux`, from a particular ray meeting a particular patch's noise; both lists show it
 } lp_receiver;
 
 enum { LP_MOST_TOGETHER = 16 };

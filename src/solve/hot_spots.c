@@ -6,7 +6,7 @@
 #include <string.h>
 
 // The ceiling is the lux that a lamp would give if spread over this many squares of the free path.
-#define SPREAD 0.5F
+#define SPREAD 3.0F
 
 // A hot spot with less than this share of its lamp's flux is left to the cache.
 #define WORTHWHILE 0.02F
@@ -46,11 +46,13 @@ static int32_t follow(const finder *f, lp_wave *wave, lp_emitter *found)
                 alive += density[i] > f->ceiling * distance * distance;
                 continue;
             }
-            float hot = lp_hot_share(density[i] * landing.cosine / (distance * distance), f->ceiling);
-            lp_rgb lumens = lp_rgb_scale(lp_rgb_times(wave->weight[i], landing.surface->albedo), hot);
+            float lux = density[i] * landing.cosine / (distance * distance);
+            lp_rgb lumens = lp_rgb_scale(lp_rgb_times(wave->weight[i], landing.surface->albedo),
+                                         lp_hot_share(lux, f->ceiling));
             if (lp_luminance(lumens) > 0)
-                found[count++] = (lp_emitter){ lp_landing_point(f->tracer, &landing, wave, i, 1), landing.normal,
-                                               LP_MATT, lumens };
+                found[count++] =
+                    (lp_emitter){ lp_landing_point(f->tracer, &landing, wave, i, 1), landing.normal, LP_MATT,
+                                  lumens, fminf(landing.facet->patch_size, sqrtf(LP_CLOSE_TO_SPOT / lux)) };
         }
         wave->count = alive;
     }

@@ -6,8 +6,8 @@
 #include "lumenplan/lux.h"
 #include "solve/sources.h"
 
-// Both the light paths and the gather rays come in this many independent sets. How much the sets disagree is the
-// measure of the error.
+// The light paths come in this many independent sets, and a receiver's rays in up to this many. How much the sets
+// disagree is the measure of the error.
 enum { LP_SETS = 8 };
 
 typedef struct lp_job {
@@ -16,6 +16,7 @@ typedef struct lp_job {
     lp_shell shell;
     lp_tracer tracer;
     lp_sources sources;
+    int gather_sets;
     lp_progress progress;
     double rays_done, rays_planned; // in this round
 } lp_job;

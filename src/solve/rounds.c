@@ -1,6 +1,6 @@
-// A reading's variance has two parts, one from the light paths and one from its own gather rays. Each is estimated
-// from how much the eight sets of that kind disagree, and each falls at least as fast as its count rises. After a
-// round, the counts are raised in the proportion that reaches the error most cheaply.
+// A reading's variance has three parts: from the light paths, from its own gather rays, and from the two together.
+// Each is estimated from how much the independent sets disagree. After a round, the counts are raised by the
+// factors that should reach the error most cheaply.
 #include "solve/rounds.h"
 
 #include "base/status.h"
@@ -13,11 +13,14 @@
 // gather's does, and one run can be well above its expectation. It counts double.
 #define PATHS_MARGIN 2.0
 
+// Stratified rays do better than 1 / N. The gather's variance falls as about this power of the rays in a round.
+#define GATHER_RATE 1.4
+
 // Aim under the error, or half of all runs would need one more round.
 #define AIM 0.85
 
 // An estimate from few rays is rough, so no count grows by more than this on the strength of one.
-#define MOST_GROWTH 16.0
+#define MOST_GROWTH 32.0
 
 // The work limit, in rays, at an error of 2%: a floor, and so many for each receiver and each lamp. An ordinary
 // job takes about a thousandth of it.
@@ -27,13 +30,24 @@
 // Before darkness is believed, this many paths must have failed to find a way in.
 #define PATHS_FOR_DARK 2e6
 
-enum { BLOCK = LP_MOST_TOGETHER, PILOT_BLOCKS = 48, RAYS_IN_TASK = 16384, MOST_RAYS_IN_ROUND = 1 << 17 };
+enum {
+    BLOCK = LP_MOST_TOGETHER,
+    PILOT_BLOCKS = 48,
+    RAYS_IN_TASK = 16384,
+    MOST_RAYS_IN_ROUND = 1 << 19,
+    MOST_ROUNDS = 200
+};
+
+// Relative, and averaged over the receivers that have been gathered.
+typedef struct variance {
+    double paths, gather, joint;
+} variance;
 
 // Receivers that share a count of rays. One that chose its own would stop early whenever it had missed the light.
 typedef struct block {
     int32_t first, count;
-    double wanted;   // rays in each set
-    double variance; // from the gather, relative, summed over its receivers
+    int32_t next_rays; // in each set
+    variance share;    // its part of the whole
 } block;
 
 typedef struct batch {
@@ -48,15 +62,15 @@ typedef struct controller {
     block *blocks;
     int32_t block_count;
     LP_ARRAY(batch) batches;
-    double paths_wanted, gather_rays;
-    // Means over the receivers that have been gathered.
-    int32_t measured;
-    double mean_lux, from_paths, from_gather;
+    double next_paths, gather_rays;
+    int32_t measured; // receivers that have been gathered
+    double mean_lux;
+    variance noise;
 } controller;
 
 double lp_patch_fineness(double error)
 {
-    return lp_min(0.16 * sqrt(error / 0.02), 0.3);
+    return lp_min(0.2 * sqrt(error / 0.02), 0.3);
 }
 
 static double rays_so_far(const controller *c, const block *b)
@@ -77,13 +91,12 @@ static double list_batches(controller *c)
     double total = 0;
     c->batches.count = 0;
     for (const block *b = c->blocks; b < c->blocks + c->block_count; b++) {
-        int32_t rays = (int32_t)lp_min(ceil(b->wanted - rays_so_far(c, b)), MOST_RAYS_IN_ROUND);
-        if (rays <= 0) continue;
-        int32_t together = lp_max_int(RAYS_IN_TASK / (LP_SETS * rays), 1);
+        if (b->next_rays == 0) continue;
+        int32_t rays = c->job->gather_sets * b->next_rays, together = lp_max_int(RAYS_IN_TASK / rays, 1);
         for (int32_t i = 0; i < b->count; i += together)
             LP_PUSH(&c->job->arena, &c->batches,
-                    (batch){ b->first + i, lp_min_int(together, b->count - i), rays });
-        total += (double)b->count * LP_SETS * rays;
+                    (batch){ b->first + i, lp_min_int(together, b->count - i), b->next_rays });
+        total += (double)b->count * rays;
     }
     return total;
 }
@@ -91,103 +104,136 @@ static double list_batches(controller *c)
 static lp_status run_round(controller *c, lp_error *error)
 {
     lp_job *job = c->job;
-    double paths = c->paths_wanted - c->cache.paths;
-    // What was gathered from a noisier cache would keep its noise, so it is dropped.
-    for (lp_receiver *r = c->receivers; paths > 0 && r < c->receivers + c->count; r++)
-        *r = (lp_receiver){ .position = r->position, .normal = r->normal, .sensor = r->sensor };
     double rays = list_batches(c);
     if (job->arena.failed) return LP_OUT_OF_MEMORY(error);
     job->progress.round++;
     job->rays_done = 0;
-    job->rays_planned = rays + lp_max(paths, 0) * c->cache.rays_per_path;
-    if (paths > 0) LP_TRY(lp_cache_add_paths(&c->cache, paths, error));
-    c->paths_wanted = c->cache.paths;
+    job->rays_planned = rays + c->next_paths * c->cache.rays_per_path;
+    if (c->next_paths > 0) {
+        LP_TRY(lp_cache_add_paths(&c->cache, c->next_paths, error));
+        // What was gathered from a noisier cache would keep its noise, so it is dropped.
+        for (lp_receiver *r = c->receivers; r < c->receivers + c->count; r++)
+            *r = (lp_receiver){ .position = r->position, .normal = r->normal, .sensor = r->sensor };
+    }
     c->gather_rays += rays;
     return lp_job_run(job, c->batches.count, gather_batch, c, rays, error);
 }
 
 // Of the mean of the sets.
-static double variance_of(const double sums[LP_SETS])
+static double variance_of(const double *sums, int sets)
 {
     double mean = 0, squares = 0;
-    for (int set = 0; set < LP_SETS; set++) mean += sums[set] / LP_SETS;
-    for (int set = 0; set < LP_SETS; set++) squares += (sums[set] - mean) * (sums[set] - mean);
-    return squares / (LP_SETS * (LP_SETS - 1));
+    for (int set = 0; set < sets; set++) mean += sums[set] / sets;
+    for (int set = 0; set < sets; set++) squares += (sums[set] - mean) * (sums[set] - mean);
+    return squares / (sets * (sets - 1));
 }
 
 static void measure(controller *c)
 {
+    int sets = c->job->gather_sets;
     c->measured = 0;
-    c->mean_lux = c->from_paths = c->from_gather = 0;
+    c->mean_lux = 0;
     for (const lp_receiver *r = c->receivers; r < c->receivers + c->count; r++) {
         c->measured += r->rays > 0;
         c->mean_lux += lp_receiver_lux(r);
     }
     c->mean_lux /= c->measured;
+    c->noise = (variance){ 0 };
     // A variance from few sets is itself unsure: add twice its standard error.
-    double doubt = (1 + 2 * sqrt(2.0 / ((LP_SETS - 1) * c->measured))) / c->measured;
+    double doubt = (1 + 2 * sqrt(2.0 / ((sets - 1) * c->measured))) / c->measured;
     for (block *b = c->blocks; b < c->blocks + c->block_count; b++) {
-        b->variance = 0;
+        variance v = { 0 };
         for (const lp_receiver *r = c->receivers + b->first; r < c->receivers + b->first + b->count; r++) {
-            double scale = lp_max(lp_receiver_lux(r), 0.01 * c->mean_lux) * r->rays;
-            if (scale == 0) continue;
-            b->variance += doubt * variance_of(r->by_gather) / (scale * scale);
-            c->from_paths += doubt * PATHS_MARGIN * variance_of(r->by_paths) / (scale * scale);
+            double scale = lp_max(r->lux, 0.01 * c->mean_lux * r->rays),
+                   weight = scale > 0 ? doubt / (scale * scale) : 0;
+            v.joint += weight * r->joint_variance;
+            v.gather += weight * (variance_of(r->by_gather, sets) - r->joint_variance);
+            v.paths += weight * (variance_of(r->by_paths, LP_SETS) - r->joint_variance);
         }
-        c->from_gather += b->variance;
+        b->share = (variance){ PATHS_MARGIN * lp_max(v.paths, 0), lp_max(v.gather, 0), v.joint };
+        c->noise = (variance){ c->noise.paths + b->share.paths, c->noise.gather + b->share.gather,
+                               c->noise.joint + v.joint };
     }
 }
 
-// Sets each block's rays so that the gather's variance comes to `allowed`. A block's share goes by the root of the
-// variance that one ray would leave it (Neyman 1934); one that has not been tried gets the average.
-static void share_rays(controller *c, double allowed, bool afresh, bool everywhere)
+static double total_of(variance v)
 {
-    double roots = 0, sum = 0;
-    for (const block *b = c->blocks; b < c->blocks + c->block_count; b++)
-        roots += sqrt(b->variance * rays_so_far(c, b) * b->count);
+    return v.paths + v.gather + v.joint;
+}
+
+// The variance to expect with p times the paths, after a round of g times the rays so far.
+static double forecast(variance v, double p, double g)
+{
+    if (p > 1) return v.paths / p + v.gather / pow(g, g > 1 ? GATHER_RATE : 2) + v.joint / (p * g);
+    return v.paths + v.gather * (1 + pow(g, 2 - GATHER_RATE)) / ((1 + g) * (1 + g)) + v.joint / (1 + g);
+}
+
+// Shares the next round's rays among the blocks, so that each ends with rays in proportion to the root of the
+// variance that one would leave it (Neyman 1934). One that has not been tried gets the average, once the pilot is
+// over.
+static void share_rays(controller *c, double p, double g, bool everywhere)
+{
+    double roots = 0, rays = 0;
+    for (const block *b = c->blocks; b < c->blocks + c->block_count; b++) {
+        roots += sqrt((b->share.gather + b->share.joint / p) * rays_so_far(c, b) * b->count);
+        rays += rays_so_far(c, b) * b->count;
+    }
+    double wanted = rays * (p > 1 ? g : 1 + g);
     for (block *b = c->blocks; b < c->blocks + c->block_count; b++) {
-        double had = rays_so_far(c, b), ideal = roots * sqrt(b->variance * had / b->count) / allowed;
-        if (had == 0) continue;
+        double had = rays_so_far(c, b), mean = wanted / c->measured;
+        double fair =
+            roots > 0 ? wanted * sqrt((b->share.gather + b->share.joint / p) * had / b->count) / roots : mean;
+        double next = had == 0 ? (everywhere ? mean : 0)
+                      : p > 1  ? lp_max(fair, lp_min(had, mean / 2))
+                               : fair - had;
         // A round of a few rays is poorly stratified, so it is not worth making.
-        b->wanted = ideal <= had ? had : lp_clamp(ideal, afresh ? had : 1.5 * had, MOST_GROWTH * had);
-        sum += b->wanted * b->count;
+        if (p == 1 && had > 0 && next < lp_min(g, 1) * had / 2) next = 0;
+        b->next_rays = (int32_t)lp_min(ceil(g > 0 || had == 0 ? next : 0), MOST_RAYS_IN_ROUND);
     }
-    for (block *b = c->blocks; everywhere && b < c->blocks + c->block_count; b++)
-        if (rays_so_far(c, b) == 0) b->wanted = sum / c->measured;
+    c->next_paths = (p - 1) * c->cache.paths;
 }
 
-static void plan_round(controller *c, double budget)
+// Tries factors for the paths, finds the rays that each would need, and takes the cheapest pair. If the error is
+// out of reach in one round, it takes the pair that leaves the least work after it.
+static void plan_round(controller *c, double aim)
 {
-    double rays = 0;
-    for (const lp_receiver *r = c->receivers; r < c->receivers + c->count; r++) rays += r->rays * LP_SETS;
-    rays *= (double)c->count / c->measured;
-    double path_rays = c->cache.paths * c->cache.rays_per_path;
-
-    // Raising the counts by factors p and g costs p path_rays + g rays, and leaves from_paths / p + from_gather /
-    // g.
-    double aim = AIM * budget, both = sqrt(c->from_paths * path_rays) + sqrt(c->from_gather * rays);
-    double p = both * sqrt(c->from_paths / path_rays) / aim, g = both * sqrt(c->from_gather / rays) / aim;
-    if (g < 1) p = c->from_paths / (aim - c->from_gather);
-    p = lp_max(p, 1.3);
-    double with_paths = (p - 1) * path_rays + lp_max(g, 1) * rays;
-    double without = c->from_paths < aim ? c->from_gather / (aim - c->from_paths) * rays : INFINITY;
-    if (c->measured == c->count) without -= rays;
-    bool more_paths = with_paths < without;
-    if (more_paths) c->paths_wanted = lp_min(p, MOST_GROWTH) * c->cache.paths;
-    // The pilot goes on by itself until the paths are settled, since all that is gathered before then is dropped.
-    share_rays(c, aim - c->from_paths / (more_paths ? p : 1), more_paths, !more_paths || p < MOST_GROWTH);
+    double rays = 0, path_rays = c->cache.paths * c->cache.rays_per_path,
+           untried = (double)c->count / c->measured - 1;
+    for (const lp_receiver *r = c->receivers; r < c->receivers + c->count; r++)
+        rays += r->rays * c->job->gather_sets;
+    double least = INFINITY, best_p = 1, best_g = 1;
+    for (int i = 0; i < 64; i++) {
+        double p = pow(1.25, i), g = 0.5;
+        if (p == 1 && total_of(c->noise) <= aim) g = 0;
+        while (forecast(c->noise, p, g) > aim && g < 1e6 && g > 0) g *= 1.1;
+        double cost = (p - 1) * path_rays + rays * (g + untried * (p > 1 ? g : 1 + g));
+        if (g >= 1e6 || cost >= least) continue;
+        least = cost;
+        best_p = p;
+        best_g = g;
+    }
+    if (least == INFINITY) best_p = best_g = MOST_GROWTH;
+    // A forecast is rough. While the pilot is a small part of the job, it goes on alone until little is left to
+    // guess.
+    bool settled = best_p < MOST_GROWTH && (untried < 3 || (best_g < 1.5 && best_p < 2));
+    share_rays(c, lp_min(best_p, MOST_GROWTH), lp_min(best_g, MOST_GROWTH), settled);
 }
 
 static void plan_pilot(controller *c)
 {
-    // With few receivers, rays are cheap and the estimate needs more of them.
-    double target = c->job->options->error, effort = lp_clamp(0.02 / target, 0.25, 8);
-    double rays = lp_max(13 * effort, 2048.0 / c->count);
+    // Fewer and larger sets are better stratified, but then it takes many receivers to estimate their variance.
+    // With few receivers rays are cheap, and the estimate needs more of them.
+    lp_job *job = c->job;
+    job->gather_sets = c->count < 32 ? LP_SETS : c->count < 1000 ? 4 : 2;
+    // The first round is enough for an evenly lit home.
+    double effort = lp_clamp(0.02 / job->options->error, 0.25, 8);
+    int32_t rays =
+        (int32_t)(lp_max((c->count < 1000 ? 320 : 160) * effort, 16384.0 / c->count) / job->gather_sets);
     int32_t stride = (c->block_count + PILOT_BLOCKS - 1) / PILOT_BLOCKS;
     for (int32_t i = 0; i < c->block_count; i++)
         c->blocks[i] =
-            (block){ i * BLOCK, lp_min_int(BLOCK, c->count - i * BLOCK), i % stride == 0 ? rays : 0, 0 };
-    c->paths_wanted = effort * (12000 + 1000 * lp_min(c->job->sources.lamps.count, c->count));
+            (block){ i * BLOCK, lp_min_int(BLOCK, c->count - i * BLOCK), .next_rays = i % stride == 0 ? rays : 0 };
+    c->next_paths = effort * (12000 + 1000 * lp_min(job->sources.lamps.count, c->count));
 }
 
 lp_status lp_run_rounds(lp_job *job, lp_receiver *receivers, int32_t count, lp_lux_summary *summary,
@@ -198,23 +244,24 @@ lp_status lp_run_rounds(lp_job *job, lp_receiver *receivers, int32_t count, lp_l
     };
     c.blocks = LP_NEW(&job->arena, block, c.block_count);
     if (!c.blocks || !lp_cache_open(&c.cache, job)) return LP_OUT_OF_MEMORY(error);
-    double target = job->options->error, blur = BLUR * BLUR * target * target, budget = target * target - blur;
+    double target = job->options->error, blur = BLUR * BLUR * target * target;
     double limit =
         (LIMIT_FLOOR + LIMIT_EACH * (count + job->sources.lamps.count)) * lp_max(pow(0.02 / target, 2), 1);
     plan_pilot(&c);
     for (;;) {
         LP_TRY(run_round(&c, error));
         measure(&c);
-        job->progress.error = sqrt(c.from_paths + c.from_gather + blur);
+        job->progress.error = sqrt(total_of(c.noise) + blur);
         bool whole = c.measured == count, unsure = c.mean_lux == 0 && c.cache.paths < PATHS_FOR_DARK;
-        bool spent = c.gather_rays + c.cache.paths * c.cache.rays_per_path > limit;
+        bool spent =
+            c.gather_rays + c.cache.paths * c.cache.rays_per_path > limit || job->progress.round >= MOST_ROUNDS;
         if (whole && (spent || (job->progress.error <= target && !unsure))) break;
         if (whole && unsure)
-            c.paths_wanted = lp_min(MOST_GROWTH * c.cache.paths, 1.1 * PATHS_FOR_DARK);
-        else if (spent || c.from_paths + c.from_gather == 0)
-            share_rays(&c, INFINITY, false, true);
+            share_rays(&c, lp_min(MOST_GROWTH, 1.1 * PATHS_FOR_DARK / c.cache.paths), 1, true);
+        else if (spent)
+            share_rays(&c, 1, 0, true);
         else
-            plan_round(&c, budget);
+            plan_round(&c, AIM * (target * target - blur));
     }
     summary->error = c.mean_lux > 0 ? job->progress.error : 0;
     summary->light_paths = (int64_t)c.cache.paths;

@@ -13,9 +13,7 @@ lp_status lp_run_rounds(lp_job *job, lp_receiver *receivers, int32_t count, lp_l
 
 static inline double lp_receiver_lux(const lp_receiver *receiver)
 {
-    double sum = 0;
-    for (int set = 0; set < LP_SETS; set++) sum += receiver->by_gather[set];
-    return receiver->rays > 0 ? sum / (LP_SETS * receiver->rays) : 0;
+    return receiver->rays > 0 ? receiver->lux / receiver->rays : 0;
 }
 
 #endif

@@ -3,6 +3,9 @@
 // A lamp against a wall, or a narrow beam, puts much of its flux on a spot so small that gather rays would seldom
 // find it. So the light that a lamp puts on a surface is split at a ceiling of lux. What is under the ceiling goes
 // in the cache. What is over it is kept as a set of points that shine on as small matt emitters.
+//
+// From very close, a broad hot spot is easy for gather rays to find and its points are too sparse. There the
+// receiver leaves the points out, and its rays take all the light at the place that they hit.
 #ifndef LP_SOLVE_SOURCES_H
 #define LP_SOLVE_SOURCES_H
 
@@ -12,6 +15,7 @@ typedef struct lp_emitter {
     lp_float3 position, axis;
     float exponent;
     lp_rgb lumens;
+    float too_close; // of a hot spot's point: a receiver within this distance does not take it
 } lp_emitter;
 
 typedef struct lp_lamp {
@@ -47,14 +51,9 @@ bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, con
 
 bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena);
 
-// A guess at what a cluster gives a receiver. It is 0 only if that is certain.
-static inline float lp_cluster_importance(const lp_cluster *c, lp_float3 at, lp_float3 n)
-{
-    lp_float3 d = { c->centre.x - at.x, c->centre.y - at.y, c->centre.z - at.z }, h = c->half;
-    float above = n.x * d.x + n.y * d.y + n.z * d.z + fabsf(n.x) * h.x + fabsf(n.y) * h.y + fabsf(n.z) * h.z;
-    float distance2 = d.x * d.x + d.y * d.y + d.z * d.z + h.x * h.x + h.y * h.y + h.z * h.z + 1e-4F;
-    return above > 0 ? c->lumens * above / (distance2 * sqrtf(distance2)) : 0;
-}
+// Close means within a patch's size, and with distance squared times lux per lumen under this: a spot that bright,
+// with all the lamp's flux in it, would fill a good part of the receiver's view.
+#define LP_CLOSE_TO_SPOT 0.3F
 
 enum { LP_TILE = 16 };
 
