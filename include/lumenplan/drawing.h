@@ -37,7 +37,8 @@ typedef struct lp_drawing {
     // pools.
     const lp_lux_map *const *maps;
     int map_count;
-    lp_names notes; // lines of small print
+    lp_names notes;  // lines of small print
+    bool for_pixels; // it will only be rasterised, so whatever would not show at this size is left out
 } lp_drawing;
 
 // Updates the plan, and draws it. One unit of the SVG is one pixel, so the edge of a shadow is one pixel soft at

@@ -44,6 +44,12 @@ static inline lp_vec2 lp_on_page(const lp_canvas *canvas, const lp_panel *panel,
     return lp_along(panel->corner, lp_sub(p, panel->view.min), canvas->scale);
 }
 
+// Whether a symbol of that many pixels is to be left out.
+static inline bool lp_too_small(const lp_canvas *canvas, double size)
+{
+    return canvas->drawing->for_pixels && size < 3;
+}
+
 // Fills in everything from `panels` on.
 lp_status lp_lay_out(lp_canvas *canvas, lp_error *error);
 

@@ -1,6 +1,5 @@
 // Floors, furniture, walls, and the symbols for doors and windows.
 #include "codec/canvas.h"
-#include "scene/materials.h"
 
 // Lines are this many units wide, but thinner on a plan so large that they would fill its rooms.
 static double line_width(const lp_canvas *c, double units)
@@ -47,11 +46,12 @@ void lp_draw_floor(lp_canvas *c, const lp_panel *panel)
 
 void lp_draw_furniture(lp_canvas *c, const lp_panel *panel)
 {
-    lp_color color = c->palette->furniture;
+    // A tint would falsify a map's colours.
     lp_text_put(&c->text,
-                "<g class=\"furniture\" fill=\"%c\" fill-opacity=\"0.2\" stroke=\"%c\" stroke-opacity=\"0.75\" "
+                "<g class=\"furniture\" fill=\"%c\" fill-opacity=\"%2\" stroke=\"%c\" stroke-opacity=\"0.45\" "
                 "stroke-width=\"%2\" stroke-linejoin=\"round\">\n",
-                color, color, line_width(c, 1.1));
+                c->palette->furniture, panel->map ? 0 : 0.16, panel->map ? c->palette->floor : c->palette->ink,
+                line_width(c, 1.1));
     LP_EACH (const lp_shape, shape, panel->cells->shapes) {
         if (shape->kind != LP_SHAPE_BODY || shape->tall) continue;
         lp_text_put(&c->text, "<path d=\"");
@@ -141,12 +141,9 @@ static void draw_leaf(const symbol *s, double hinge, double length, lp_color col
     lp_text_put(&c->text, "A%2 %2 0 0 %d", radius * c->scale, radius * c->scale, side * length > 0);
     lp_path_to(c, s->panel, " ", tip);
     if (s->a.open == 0) {
-        // Shut, it lies in the wall, and dashes show where it would go.
+        // Shut, dashes show where it would go.
         lp_path_to(c, s->panel, "L", lp_from_frame(s->a.frame, hinge, face));
         end_dashes(c);
-        lp_text_put(&c->text, "<path d=\"");
-        path_along(s, hinge, hinge + length, 0);
-        end_stroke(c, color, 5, "");
         return;
     }
     end_stroke(c, c->palette->symbol, 1, " stroke-opacity=\"0.7\"");
@@ -168,14 +165,21 @@ static void draw_opening(lp_canvas *c, const lp_panel *panel, const lp_aperture 
         draw_window(&s);
         return;
     }
+    if (s.a.open == 1 && lp_too_small(c, (s.a.high - s.a.low) * c->scale / 3)) return;
     start_faces(&s);
     if (def->kind == LP_PASSAGE) {
         end_dashes(c);
         return;
     }
     end_stroke(c, c->palette->symbol, 0.8, " stroke-opacity=\"0.3\"");
-    lp_color color =
-        lp_is_set(lp_opening_material(c->scene, def)->transmittance) ? c->palette->glass : c->palette->symbol;
+    lp_color color = s.a.glazed ? c->palette->glass : c->palette->symbol;
+    double gap = s.a.open * def->width / 2;
+    if (s.a.open < 1) {
+        lp_text_put(&c->text, "<path d=\"");
+        path_along(&s, s.a.low, lp_max(-gap, s.a.low), 0);
+        path_along(&s, lp_min(gap, s.a.high), s.a.high, 0);
+        end_stroke(c, color, 5, "");
+    }
     double length = (s.a.high - s.a.low) / (def->kind == LP_GATE ? 2 : 1);
     if (def->kind == LP_GATE || def->hinge == LP_HINGE_START) draw_leaf(&s, s.a.low, length, color);
     if (def->kind == LP_GATE || def->hinge == LP_HINGE_END) draw_leaf(&s, s.a.high, -length, color);

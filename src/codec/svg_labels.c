@@ -56,7 +56,7 @@ static void draw_label(lp_canvas *c, const lp_panel *panel, label *l, double lux
     double size = lp_min(18 * c->unit, 0.42 * c->scale);
     lp_vec2 at = l->floor->inside;
     for (; size >= SMALLEST; size *= 0.85) {
-        l->half = (lp_vec2){ (LETTER * lp_max(lp_utf8_length(name), 5.5) + 0.9) * size / 2 / c->scale,
+        l->half = (lp_vec2){ (LETTER * lp_max(lp_utf8_length(name), 5.5) + 1.3) * size / 2 / c->scale,
                              1.3 * size / c->scale };
         if (place(l, &at)) break;
     }

@@ -53,36 +53,51 @@ static void put_circle(lp_canvas *c, const lp_panel *panel, const lp_region *reg
                 lp_min(region->radius * c->scale, LARGEST_RADIUS));
 }
 
-static void define_pool(lp_canvas *c, const lp_panel *panel, int32_t slot)
+static bool is_drawn(const lp_canvas *c, int32_t slot)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
+    return c->plan->now.pools[slot]->region.loop_count > 0 && (light->on || !c->drawing->for_pixels);
+}
+
+// `last` is the slot of the last lamp that was given stops of its own, or -1. librsvg takes kilobytes for each
+// element, so for pixels a lamp borrows them if they are the same.
+static void define_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t *last)
+{
+    const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
+    const lp_light_def *lender =
+        *last >= 0 && c->drawing->for_pixels ? lp_slot_def(c->scene, LP_LIGHTS, *last) : NULL;
     const lp_region *region = &c->plan->now.pools[slot]->region;
-    if (region->loop_count == 0) return;
+    bool borrows = lender && color_of(c, lender) == color_of(c, light) && lender->brightness == light->brightness;
     lp_text_put(&c->text, "<radialGradient id=\"lp-glow-%d\" gradientUnits=\"userSpaceOnUse\"", slot);
     put_circle(c, panel, region);
-    lp_text_put(&c->text, ">");
+    lp_text_put(&c->text, borrows ? " href=\"#lp-glow-%d\">" : ">", *last);
     double alpha = lp_glow_alpha(c->scene->settings->plan.glow_alpha, light->brightness);
-    for (int i = 0; i < LP_COUNT(lp_glow_falloff); i++)
+    for (int i = 0; i < LP_COUNT(lp_glow_falloff) && !borrows; i++)
         lp_text_put(&c->text, "<stop offset=\"%2\" stop-color=\"%c\" stop-opacity=\"%4\"/>",
                     lp_glow_falloff[i].radius, color_of(c, light), alpha * lp_glow_falloff[i].share);
-    lp_text_put(&c->text, "</radialGradient>\n<clipPath id=\"lp-region-%d\"><path d=\"", slot);
+    if (!borrows) *last = slot;
+    lp_text_put(&c->text, "</radialGradient><clipPath id=\"lp-region-%d\"><path d=\"", slot);
     path_region(c, panel, region);
     lp_text_put(&c->text, "\"/></clipPath>\n");
 }
 
-// A lamp that is off is there but not displayed, so that a page can switch it by its id.
+// A lamp that is off is there but not displayed, so that a page can switch it by its id. The blend is on the
+// circle, with the clip: on the group, librsvg would blend the whole page for each lamp.
 static void draw_pool(lp_canvas *c, const lp_panel *panel, int32_t slot)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
     const lp_region *region = &c->plan->now.pools[slot]->region;
-    lp_text_put(&c->text, "<g id=\"%x\" style=\"mix-blend-mode:screen\"%s>", light->id,
-                light->on ? "" : " display=\"none\"");
-    if (region->loop_count > 0) {
+    if (!c->drawing->for_pixels)
+        lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id, light->on ? "" : " display=\"none\"");
+    if (is_drawn(c, slot)) {
         lp_text_put(&c->text, "<circle");
         put_circle(c, panel, region);
-        lp_text_put(&c->text, " fill=\"url(#lp-glow-%d)\" clip-path=\"url(#lp-region-%d)\"/>", slot, slot);
+        lp_text_put(
+            &c->text,
+            " fill=\"url(#lp-glow-%d)\" clip-path=\"url(#lp-region-%d)\" style=\"mix-blend-mode:screen\"/>", slot,
+            slot);
     }
-    lp_text_put(&c->text, "</g>\n");
+    if (!c->drawing->for_pixels) lp_text_put(&c->text, "</g>\n");
 }
 
 static int32_t painted(const lp_tract *tract, const void *scene)
@@ -93,6 +108,7 @@ static int32_t painted(const lp_tract *tract, const void *scene)
 void lp_draw_pools(lp_canvas *c)
 {
     bool everywhere = true;
+    int32_t last = -1;
     LP_EACH_ITEM (const lp_room_def, room, c->scene, LP_ROOMS) everywhere &= room->glow;
     lp_text_put(&c->text,
                 "<defs>\n<filter id=\"lp-feather\" filterUnits=\"userSpaceOnUse\" x=\"0\" y=\"0\" width=\"%0\" "
@@ -100,7 +116,8 @@ void lp_draw_pools(lp_canvas *c)
                 "color-interpolation-filters=\"sRGB\"><feGaussianBlur stdDeviation=\"1\"/></filter>\n",
                 c->width, c->height);
     LP_EACH (const lp_panel, panel, c->panels)
-        LP_EACH (const int32_t, slot, panel->lights) define_pool(c, panel, *slot);
+        LP_EACH (const int32_t, slot, panel->lights)
+            if (is_drawn(c, *slot)) define_pool(c, panel, *slot, &last);
     if (!everywhere) {
         lp_text_put(&c->text, "<clipPath id=\"lp-painted\"><path d=\"");
         LP_EACH (const lp_panel, panel, c->panels) lp_path_tracts(c, panel, painted);
@@ -118,6 +135,7 @@ void lp_draw_pools(lp_canvas *c)
 void lp_draw_lamps(lp_canvas *c, const lp_panel *panel)
 {
     double size = lp_min(8 * c->unit, 0.13 * c->scale);
+    if (lp_too_small(c, 2 * size)) return;
     lp_text_put(&c->text, "<g class=\"lamps\" fill=\"none\" stroke-width=\"%2\" stroke-linecap=\"round\">\n",
                 size / 6);
     LP_EACH (const int32_t, slot, panel->lights) {

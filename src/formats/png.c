@@ -54,7 +54,9 @@ lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, l
     lp_bytes svg;
     cairo_surface_t *surface = NULL;
     *out = (lp_bytes){ 0 };
-    LP_TRY(lp_plan_svg(plan, drawing, &svg, error));
+    lp_drawing lean = *drawing;
+    lean.for_pixels = true;
+    LP_TRY(lp_plan_svg(plan, &lean, &svg, error));
     lp_status status = render(&svg, &surface, error);
     if (status == LP_OK) status = encode(surface, &svg.allocator, out, error);
     cairo_surface_destroy(surface);

@@ -61,7 +61,11 @@ static row split(char *line)
         while (end > field && strchr(padding, end[-1])) end--;
         *end = 0;
         field += strspn(field, padding);
-        if (*field || !runs) r.fields[r.count++] = field;
+        // Among spaces, a unit in brackets belongs to the name before it.
+        if (runs && r.count > 0 && (*field == '(' || *field == '['))
+            for (char *c = r.fields[r.count - 1]; c < field; c++) *c = (char)(*c ? *c : ' ');
+        else if (*field || !runs)
+            r.fields[r.count++] = field;
     }
     while (r.count > 0 && !*r.fields[r.count - 1]) r.count--;
     return r;
@@ -138,7 +142,7 @@ static lp_status read_sensor(table *t, const row *r)
     return LP_OK;
 }
 
-// Above the first sensor, a line that is not mostly numbers is a title or the header.
+// Above the first sensor, a line that is mostly not numbers is a title or the header.
 static lp_status read_line(table *t, char *line)
 {
     line[strcspn(line, "#")] = 0;
@@ -147,7 +151,8 @@ static lp_status read_line(table *t, char *line)
     double number;
     for (int i = 0; i < r.count; i++) numbers += parse_number(r.fields[i], &number);
     if (r.count == 0) return LP_OK;
-    if (t->sensors.bytes.size > 0 || t->has_header || 2 * numbers > r.count) return read_sensor(t, &r);
+    if (t->sensors.bytes.size > 0 || t->has_header || (numbers >= 2 && 2 * numbers >= r.count))
+        return read_sensor(t, &r);
     LP_TRY(read_header(t, &r));
     if (t->has_header)
         t->width = r.count;

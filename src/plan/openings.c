@@ -123,16 +123,24 @@ static int32_t room_beside(cutter *c, const lp_aperture *a, double along, bool f
     return lp_skeleton_room_at(c->skeleton, lp_from_frame(a->frame, along, across));
 }
 
+// A pane must be there once only. An opaque leaf may be there twice, so every run that the one at mid-wall might
+// not seal gets its own.
+static bool holds_leaf(const cutter *c, const lp_aperture *a, const lp_run *main, const host *h)
+{
+    const lp_run *run = &c->skeleton->runs.items[h->run];
+    double near = lp_min(fabs(h->offset[0]), fabs(h->offset[1])),
+           far = lp_max(fabs(h->offset[0]), fabs(h->offset[1]));
+    if (!a->glazed) return run->half == 0 || far > 1e-6;
+    return !a->in_masonry && (near <= LP_HAIRLINE || (!run->wall && run->room == main->room));
+}
+
 static void add_bay(cutter *c, const lp_aperture *a, const lp_run *main, lp_bay bay)
 {
     if (bay.high <= bay.low) return;
     bay.aperture = c->out->apertures.count;
-    LP_EACH (const host, h, c->hosts) {
-        const lp_run *run = &c->skeleton->runs.items[h->run];
-        bool on_axis = lp_min(fabs(h->offset[0]), fabs(h->offset[1])) <= LP_HAIRLINE;
-        bool holds_leaf = !a->in_masonry && (on_axis || (!run->wall && run->room == main->room));
-        add_cut(c, h->run, a->frame, (lp_cut){ bay.low, bay.high, c->out->bays.count, holds_leaf, -1 });
-    }
+    LP_EACH (const host, h, c->hosts)
+        add_cut(c, h->run, a->frame,
+                (lp_cut){ bay.low, bay.high, c->out->bays.count, bay.filled && holds_leaf(c, a, main, h), -1 });
     LP_PUSH(c->keep, &c->out->bays, bay);
 }
 
@@ -175,14 +183,13 @@ static void add_bays(cutter *c, const lp_aperture *a, const lp_run *main, bool i
     const lp_scene *scene = c->skeleton->scene;
     const lp_opening_def *def = lp_slot_def(scene, LP_OPENINGS, a->opening);
     bool clear_glass = scene->settings->plan.clear_interior_glass && def->blind.closed < 1;
-    bool glazed = lp_is_set(lp_opening_material(scene, def)->transmittance);
     double gap = a->open * def->width / 2;
     double edges[4] = { a->low, lp_clamp(-gap, a->low, a->high), lp_clamp(gap, a->low, a->high), a->high };
     if (gap == 0) edges[1] = edges[2] = a->high;
     for (int i = 0; i < 3; i++) {
         lp_bay bay = { .low = edges[i], .high = edges[i + 1], .filled = i != 1 };
         bay.clear = !bay.filled && interior && def->kind != LP_WINDOW;
-        if (clear_glass && (bay.filled ? glazed : def->kind == LP_WINDOW))
+        if (clear_glass && (bay.filled ? a->glazed : def->kind == LP_WINDOW))
             add_glass(c, a, main, bay);
         else
             add_bay(c, a, main, bay);
@@ -205,6 +212,7 @@ static lp_status add_aperture(cutter *c, int32_t slot, lp_error *error)
 
     lp_aperture a = fit(c, main, p, def->width);
     a.opening = slot;
+    a.glazed = lp_is_set(lp_opening_material(s->scene, def)->transmittance);
     LP_EACH (const host, h, c->hosts) {
         const lp_run *run = &s->runs.items[h->run];
         a.back = lp_min(a.back, lp_min(h->offset[0], h->offset[1]) - run->half);

@@ -11,6 +11,7 @@ typedef struct lp_aperture {
     double low, high;   // its jambs, along the frame
     double back, front; // the faces of all that it cuts, across the frame
     double open;        // 0 to 1
+    bool glazed;        // its leaf is a pane
     bool in_masonry;    // it cuts a thick wall, and its leaf or pane stands by itself at mid-wall
     bool threshold;     // the rooms on its two sides do not meet, so it has a floor of its own
     bool opens_front;   // a door swings toward `front`
@@ -30,7 +31,7 @@ enum { LP_NO_WALL = -1 };
 typedef struct lp_cut {
     double low, high; // along the run
     int32_t bay;      // or LP_NO_WALL: here a room's edge is not a wall at all
-    bool holds_leaf;  // a thin run carries the bay's leaf or pane
+    bool holds_leaf;  // the bay's leaf or pane stands on this run's axis
     int32_t next;     // the run's next cut, or -1
 } lp_cut;
 

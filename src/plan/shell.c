@@ -118,47 +118,66 @@ static void add_decks(extruder *x, int32_t cell)
     }
 }
 
-// The strip's front looks into the edge's own cell. False where nothing stands.
-static bool describe_strip(extruder *x, int32_t edge, lp_vec2 middle, double y, panel *p)
+// The two sides of an edge, at some height. A strip's front looks into the edge's own cell, which is side 0.
+typedef struct seam {
+    int32_t edge, ends[2];
+    lp_vec2 middle;
+    int32_t tracts[2];
+    const lp_stratum *layers[2];
+    bool continues; // the last panel is the strip right below
+} seam;
+
+static void add_strip(extruder *x, seam *s, lp_height foot, lp_height head)
 {
-    const lp_cells *cells = x->strata->cells;
-    int32_t indices[2] = { cells->tract_of[edge / 3], cells->tract_of[cells->mesh.twin[edge] / 3] };
-    const lp_tract *tracts[2] = { &cells->tracts.items[indices[0]], &cells->tracts.items[indices[1]] };
-    const lp_stratum *layers[2] = { lp_stratum_at(x->strata, indices[0], middle, y),
-                                    lp_stratum_at(x->strata, indices[1], middle, y) };
-    *p = (panel){ .upright = true,
-                  .indoors = is_indoors(x->strata, indices[0], layers[0]) ||
-                             is_indoors(x->strata, indices[1], layers[1]) };
+    const lp_tract *all = x->strata->cells->tracts.items, *tracts[2] = { &all[s->tracts[0]], &all[s->tracts[1]] };
+    const lp_stratum *const *layers = s->layers;
+    panel p = { .upright = true,
+                .indoors = is_indoors(x->strata, s->tracts[0], layers[0]) ||
+                           is_indoors(x->strata, s->tracts[1], layers[1]) };
+    for (int k = 0; k < 4; k++) p.posts[k] = make_post(x, s->ends[k / 2], k % 2 ? head : foot);
+    if (p.posts[0] == p.posts[1] && p.posts[2] == p.posts[3]) return;
+
     lp_sheet sheet = { 0 };
     if (layers[0]->matter != LP_SOLID && layers[1]->matter != LP_SOLID)
-        sheet = lp_sheet_at(x->strata, edge, middle, y);
-    if (!sheet.present) return finish_panel(x, p, layers, (int32_t[]){ layers[0]->side, layers[1]->side }, tracts);
-    for (int side = 0; side < 2; side++) p->surfaces[side] = sheet_surface(x, sheet, tracts[side]);
-    return true;
+        sheet = lp_sheet_at(x->strata, s->edge, s->middle,
+                            (lp_height_at(foot, s->middle) + lp_height_at(head, s->middle)) / 2);
+    for (int side = 0; sheet.present && side < 2; side++) p.surfaces[side] = sheet_surface(x, sheet, tracts[side]);
+    panel *below = s->continues && !x->scratch->failed ? &x->panels.items[x->panels.count - 1] : NULL;
+    s->continues =
+        sheet.present || finish_panel(x, &p, layers, (int32_t[]){ layers[0]->side, layers[1]->side }, tracts);
+    if (!s->continues) return;
+    if (below && below->surfaces[0] == p.surfaces[0] && below->surfaces[1] == p.surfaces[1]) {
+        below->posts[1] = p.posts[1];
+        below->posts[3] = p.posts[3];
+    } else {
+        LP_PUSH(x->scratch, &x->panels, p);
+    }
 }
 
+// Climbs the layers of both sides together. Each side's are taken in their own order, whatever their heights at
+// this edge, so the strips close the decks on both sides even where a sloping top crosses another.
 static void add_strips(extruder *x, int32_t edge)
 {
-    const lp_triangulation *mesh = &x->strata->cells->mesh;
-    int32_t ends[2] = { mesh->origin[edge], mesh->origin[lp_next_edge(edge)] };
-    lp_vec2 middle = lp_mix(lp_point_metres(mesh->points[ends[0]]), lp_point_metres(mesh->points[ends[1]]), 0.5);
-    lp_edge_heights(x->strata, edge, middle, x->scratch, &x->heights);
-    bool continues = false;
-    for (int32_t i = 1; i < x->heights.count && !x->scratch->failed; i++) {
-        lp_height foot = x->heights.items[i - 1], head = x->heights.items[i];
-        panel p;
-        bool stands =
-            describe_strip(x, edge, middle, (lp_height_at(foot, middle) + lp_height_at(head, middle)) / 2, &p);
-        panel *below = continues && stands ? &x->panels.items[x->panels.count - 1] : NULL;
-        continues = stands;
-        if (!stands) continue;
-        for (int k = 0; k < 4; k++) p.posts[k] = make_post(x, ends[k / 2], k % 2 ? head : foot);
-        if (below && below->surfaces[0] == p.surfaces[0] && below->surfaces[1] == p.surfaces[1]) {
-            below->posts[1] = p.posts[1];
-            below->posts[3] = p.posts[3];
-        } else {
-            LP_PUSH(x->scratch, &x->panels, p);
-        }
+    const lp_cells *cells = x->strata->cells;
+    seam s = { edge,
+               { cells->mesh.origin[edge], cells->mesh.origin[lp_next_edge(edge)] },
+               .tracts = { cells->tract_of[edge / 3], cells->tract_of[cells->mesh.twin[edge] / 3] } };
+    s.middle = lp_mix(lp_point_metres(cells->mesh.points[s.ends[0]]),
+                      lp_point_metres(cells->mesh.points[s.ends[1]]), 0.5);
+    for (int side = 0; side < 2; side++)
+        s.layers[side] = &x->strata->layers.items[x->strata->first[s.tracts[side]]];
+    lp_sheet_heights(x->strata, edge, s.middle, x->scratch, &x->heights);
+    lp_height foot = { .y = -1 };
+    for (int32_t next = 0;;) {
+        int side = lp_height_at(s.layers[1]->top, s.middle) < lp_height_at(s.layers[0]->top, s.middle);
+        lp_height head = s.layers[side]->top;
+        bool of_sheet = next < x->heights.count &&
+                        lp_height_at(x->heights.items[next], s.middle) < lp_height_at(head, s.middle);
+        if (of_sheet) head = x->heights.items[next++];
+        if (head.y == INFINITY) return;
+        add_strip(x, &s, foot, head);
+        s.layers[side] += !of_sheet;
+        foot = head;
     }
 }
 

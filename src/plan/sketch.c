@@ -135,6 +135,14 @@ static void make_footprint(sketcher *k, int32_t index)
     for (int i = 0; i < 4; i++) trim_footprint(k, k->joins.ends[2 * index + i / 2].trims[i % 2]);
 }
 
+static void add_leaf(sketcher *k, int32_t bay, lp_frame frame, double low, double high)
+{
+    lp_shape leaf = { .kind = LP_SHAPE_LEAF, .first_hole = k->out->holes.count, .hole_count = 1 };
+    LP_PUSH(k->keep, &k->out->holes, (lp_hole){ bay, true });
+    add_stroke(k, lp_from_frame(frame, low, 0), lp_from_frame(frame, high, 0),
+               (lp_stroke){ -1, add_shape(k, leaf) });
+}
+
 static void sketch_thick_run(sketcher *k, int32_t index)
 {
     lp_arena *arena = k->skeleton->arena;
@@ -157,6 +165,11 @@ static void sketch_thick_run(sketcher *k, int32_t index)
         describe_piece(k, index, (stop[-1] + stop[0]) / 2, &shape);
         add_area(k, shape, k->piece.items, k->piece.count, (lp_vec2){ 0 });
     }
+    for (int32_t i = k->cuts->first[index]; i >= 0; i = k->cuts->cuts.items[i].next) {
+        const lp_cut *cut = &k->cuts->cuts.items[i];
+        if (cut->holds_leaf)
+            add_leaf(k, cut->bay, frame, lp_max(cut->low, first) - REBATE, lp_min(cut->high, last) + REBATE);
+    }
 }
 
 static void sketch_openings(sketcher *k)
@@ -164,12 +177,9 @@ static void sketch_openings(sketcher *k)
     for (int32_t i = 0; i < k->cuts->bays.count; i++) {
         const lp_bay *bay = &k->cuts->bays.items[i];
         const lp_aperture *a = &k->cuts->apertures.items[bay->aperture];
-        if (!bay->filled || !a->in_masonry) continue;
-        lp_shape leaf = { .kind = LP_SHAPE_LEAF, .first_hole = k->out->holes.count, .hole_count = 1 };
-        LP_PUSH(k->keep, &k->out->holes, (lp_hole){ i, true });
-        add_stroke(k, lp_from_frame(a->frame, bay->low - (bay->low == a->low ? REBATE : 0), 0),
-                   lp_from_frame(a->frame, bay->high + (bay->high == a->high ? REBATE : 0), 0),
-                   (lp_stroke){ -1, add_shape(k, leaf) });
+        if (bay->filled && a->in_masonry)
+            add_leaf(k, i, a->frame, bay->low - (bay->low == a->low ? REBATE : 0),
+                     bay->high + (bay->high == a->high ? REBATE : 0));
     }
     LP_EACH (const lp_aperture, a, k->cuts->apertures) {
         double back = a->back - REBATE, front = a->front + REBATE;

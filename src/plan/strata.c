@@ -186,22 +186,17 @@ lp_sheet lp_sheet_at(const lp_strata *strata, int32_t edge, lp_vec2 p, double y)
         if (shape->kind == LP_SHAPE_SHEET && y > lp_height_at(shape->top, p)) continue;
         const lp_hole *hole = hole_at(strata, shape, y);
         if (!hole && shape->kind == LP_SHAPE_SHEET) return (lp_sheet){ true, -1, false };
-        if (!hole || !hole->holds_leaf || !cells->bays.items[hole->bay].filled) continue;
+        if (!hole || !hole->holds_leaf) continue;
         found.present = true;
         found.blinded = y > blind_bottom(opening_of(strata, hole, &found.opening));
     }
     return found;
 }
 
-void lp_edge_heights(const lp_strata *strata, int32_t edge, lp_vec2 p, lp_arena *arena, lp_heights *out)
+void lp_sheet_heights(const lp_strata *strata, int32_t edge, lp_vec2 p, lp_arena *arena, lp_heights *out)
 {
     const lp_cells *cells = strata->cells;
     out->count = 0;
-    for (int side = 0; side < 2; side++) {
-        int32_t tract = cells->tract_of[(side ? cells->mesh.twin[edge] : edge) / 3];
-        for (int32_t i = strata->first[tract]; i < strata->first[tract + 1] - 1; i++)
-            add_height(arena, out, strata->layers.items[i].top, p);
-    }
     for (int32_t m = cells->first_mark[edge]; m >= 0; m = cells->marks[m].next)
         if (cells->marks[m].stroke.line >= 0)
             add_heights_of(strata, &cells->shapes.items[cells->marks[m].stroke.line], arena, out, p);

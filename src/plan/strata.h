@@ -43,8 +43,8 @@ typedef struct lp_sheet {
 
 lp_sheet lp_sheet_at(const lp_strata *strata, int32_t edge, lp_vec2 p, double y);
 
-// Every height at which something changes on an edge or on either side of it, sorted at the point p.
-void lp_edge_heights(const lp_strata *strata, int32_t edge, lp_vec2 p, lp_arena *arena, lp_heights *out);
+// Every height at which what stands on an edge changes, sorted at the point p.
+void lp_sheet_heights(const lp_strata *strata, int32_t edge, lp_vec2 p, lp_arena *arena, lp_heights *out);
 
 // The slot of the material of that name, counting the defaults after the scene's own.
 int32_t lp_finish_named(const lp_scene *scene, const char *material);

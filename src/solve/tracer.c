@@ -48,6 +48,9 @@ static lp_facet make_facet(const triangle *t, const lp_face *face, double lift)
     return (lp_facet){ .normal = lp_narrow(lp_scale3(t->normal, 1 / twice_area)),
                        .surfaces = { face->surfaces[0], face->surfaces[1] },
                        .area = (float)(twice_area / 2),
+                       .longest_side = (float)lp_max(t->side[1], t->side[2]),
+                       .altitudes = { (float)(twice_area / t->side[0]), (float)(twice_area / t->side[1]),
+                                      (float)(twice_area / t->side[2]) },
                        .corner = lp_narrow(lp_add3(centre, lp_scale3(lp_sub3(t->corner[0], centre), scale))),
                        .along_u = lp_narrow(lp_scale3(lp_sub3(t->corner[1], t->corner[0]), scale)),
                        .along_v = lp_narrow(lp_scale3(lp_sub3(t->corner[2], t->corner[0]), scale)) };

@@ -16,6 +16,7 @@ typedef struct lp_facet {
     float growth;
     float area;
     float patch_size;
+    float longest_side, altitudes[3];
     // The face, drawn in a little from its edges: a ray that leaves from it cannot start beyond a neighbouring
     // face.
     lp_float3 corner, along_u, along_v;
@@ -59,7 +60,12 @@ typedef struct lp_landing {
     lp_float3 normal; // on the side that it came from
 } lp_landing;
 
-// False if it left the building, or met the inside of a solid.
+// Where a wall of no thickness meets the floor, a ray right at the join may be given the next room's floor, since
+// the distances to the two differ only by rounding. So a landing this near an edge, as a share of the lengths
+// involved, is not believed. It costs a ten-thousandth of the light at each bounce.
+#define LP_EDGE_DOUBT 2e-6F
+
+// False if it left the building, met the inside of a solid, or fell on an edge.
 static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, lp_landing *out)
 {
     if (wave->face[i] < 0) return false;
@@ -68,7 +74,10 @@ static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, 
     float cosine = n.x * wave->direction.x[i] + n.y * wave->direction.y[i] + n.z * wave->direction.z[i];
     int side = cosine > 0;
     float sign = copysignf(1, -cosine);
-    if (facet->surfaces[side] < 0 || cosine == 0) return false;
+    float u = wave->u[i], v = wave->v[i], doubt = LP_EDGE_DOUBT * (wave->distance[i] + facet->longest_side);
+    bool on_edge = ((1 - u - v) * facet->altitudes[0] < doubt) | (u * facet->altitudes[1] < doubt) |
+                   (v * facet->altitudes[2] < doubt);
+    if (facet->surfaces[side] < 0 || cosine == 0 || on_edge) return false;
     *out = (lp_landing){ facet,
                          &tracer->shell->surfaces.items[facet->surfaces[side]],
                          side,
@@ -80,7 +89,7 @@ static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, 
 static inline int32_t lp_landing_patch(const lp_landing *landing, const lp_wave *wave, int i)
 {
     const lp_facet *facet = landing->facet;
-    float v = fabsf(wave->v[i]), down = fabsf(wave->u[i]) + v + 1e-30F;
+    float v = wave->v[i], down = wave->u[i] + v;
     int32_t row = lp_min_int((int32_t)(down * (float)facet->rows), facet->rows - 1);
     int32_t start = lp_row_start(facet, row), count = lp_row_start(facet, row + 1) - start;
     return facet->first_patch[landing->side] + start + lp_min_int((int32_t)(v / down * (float)count), count - 1);
