@@ -7,6 +7,9 @@ option(LUMENPLAN_TESTS "Build the tests, if cmocka is there" ${top_level})
 option(LUMENPLAN_BENCH "Build the benchmarks, which need CGAL" OFF)
 option(LUMENPLAN_WERROR "Treat warnings as errors" OFF)
 
+get_filename_component(default_cases ${PROJECT_SOURCE_DIR}/../shared/cases ABSOLUTE)
+set(LUMENPLAN_CASES ${default_cases} CACHE PATH "Other people's plans and maps, with their answers; optional")
+
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -79,7 +82,7 @@ target_compile_definitions(lumenplan PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(lumenplan PRIVATE lumenplan::lumenplan)
 install(TARGETS lumenplan)
 
-if(LUMENPLAN_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(LUMENPLAN_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

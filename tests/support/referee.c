@@ -1,0 +1,144 @@
+// Paths go forward from the lamps, and every vertex is joined to every sensor. That is unbiased, and unlike a
+// backward tracer it has no trouble with a narrow beam on a ceiling.
+#include "support/referee.h"
+
+#include "solve/embree.h"
+#include "solve/tracer.h"
+
+typedef struct world {
+    lp_shell shell;
+    lp_tracer tracer;
+    uint64_t stream;
+} world;
+
+static void open_world(world *w, home h)
+{
+    w->stream = 1;
+    OK(lp_shell_build(&w->shell, h.plan, &last_error));
+    OK(lp_tracer_open(&w->tracer, &w->shell, &w->shell.arena, 1, 16, &last_error));
+}
+
+static void close_world(world *w)
+{
+    lp_tracer_close(&w->tracer);
+    lp_arena_clear(&w->shell.arena);
+}
+
+static struct RTCRayHit shoot(const world *w, lp_vec3 from, lp_vec3 way, double reach)
+{
+    lp_float3 o = lp_narrow(from), d = lp_narrow(way);
+    struct RTCRayHit ray = { .ray = { o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, (float)reach, ~0U, 0, 0 },
+                             .hit = { .primID = RTC_INVALID_GEOMETRY_ID, .geomID = RTC_INVALID_GEOMETRY_ID } };
+    lp_query query;
+    lp_query_start(&query, false);
+    LP_INTERSECT_ONE(w->tracer.scene, &query, &ray);
+    return ray;
+}
+
+static lp_vec3 at_angle(world *w, lp_vec3 axis, double cosine)
+{
+    lp_vec3 u = lp_unit3(lp_cross3(axis, fabs(axis.x) < 0.5 ? (lp_vec3){ 1, 0, 0 } : (lp_vec3){ 0, 1, 0 })),
+            v = lp_cross3(axis, u);
+    double turn = draw(&w->stream, 0, 2 * LP_PI), sine = sqrt(1 - cosine * cosine);
+    return lp_add3(lp_scale3(axis, cosine),
+                   lp_add3(lp_scale3(u, sine * cos(turn)), lp_scale3(v, sine * sin(turn))));
+}
+
+// An emitter of intensity cos^n about its axis; a negative n is a bare lamp.
+typedef struct emitter {
+    lp_vec3 at, axis;
+    double n;
+    lp_rgb lumens;
+} emitter;
+
+static void shine(const world *w, const emitter *e, const lp_sensor *sensors, int count, double *lux)
+{
+    for (int i = 0; i < count; i++) {
+        lp_vec3 offset = lp_sub3(lp_sub3(sensors[i].position, w->shell.origin), e->at), way = lp_unit3(offset);
+        double facing = -lp_dot3(way, lp_unit3(sensors[i].normal)), leaving = lp_dot3(way, e->axis);
+        double candela = e->n < 0      ? 1 / (4 * LP_PI)
+                         : leaving > 0 ? (e->n + 1) / (2 * LP_PI) * pow(leaving, e->n)
+                                       : 0;
+        if (facing > 0 && candela > 0 &&
+            shoot(w, e->at, way, lp_length3(offset)).hit.geomID == RTC_INVALID_GEOMETRY_ID)
+            lux[i] += lp_luminance(e->lumens) * candela * facing / lp_dot3(offset, offset);
+    }
+}
+
+// Moves the emitter on to where one of its rays lands. False if the path ends.
+static bool bounce(world *w, emitter *e)
+{
+    double u = draw(&w->stream, 0, 1);
+    lp_vec3 way = at_angle(w, e->axis, e->n < 0 ? 2 * u - 1 : pow(u, 1 / (e->n + 1)));
+    struct RTCRayHit ray = shoot(w, e->at, way, 1e9);
+    if (ray.hit.geomID == RTC_INVALID_GEOMETRY_ID) return false;
+    lp_vec3 normal = lp_unit3((lp_vec3){ ray.hit.Ng_x, ray.hit.Ng_y, ray.hit.Ng_z });
+    int side = lp_dot3(normal, way) > 0;
+    int32_t surface = w->shell.faces.items[ray.hit.primID].surfaces[side];
+    if (surface < 0) return false;
+    e->axis = lp_scale3(normal, side ? -1 : 1);
+    e->at = lp_add3(lp_add3(e->at, lp_scale3(way, ray.ray.tfar)), lp_scale3(e->axis, 1e-5));
+    e->n = 1;
+    e->lumens = lp_rgb_times(e->lumens, w->shell.surfaces.items[surface].albedo);
+    return true;
+}
+
+void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp, double *lux)
+{
+    world w;
+    open_world(&w, h);
+    memset(lux, 0, count * sizeof *lux);
+    for (lp_light_id id = { 0 }; lp_light_next(h.scene, &id);) {
+        const lp_light_def *light = lp_light_get(h.scene, id);
+        emitter lamp = { lp_sub3(light->position, w.shell.origin), lp_unit3(light->direction),
+                         light->kind == LP_SPOT ? -log(2) / log(cos(light->beam_angle * LP_PI / 360)) : -1,
+                         lp_rgb_scale(lp_color_hue(light->color < 0 ? 0xffffff : light->color),
+                                      (float)light->lumens) };
+        shine(&w, &lamp, sensors, count, lux);
+        lamp.lumens = lp_rgb_scale(lamp.lumens, 1.0F / (float)paths_per_lamp);
+        for (int path = 0; path < paths_per_lamp; path++) {
+            emitter e = lamp;
+            for (int depth = 0; bounce(&w, &e); depth++) {
+                shine(&w, &e, sensors, count, lux);
+                if (depth < 2) continue;
+                if (draw(&w.stream, 0, 1) > 0.7) break;
+                e.lumens = lp_rgb_scale(e.lumens, 1 / 0.7F);
+            }
+        }
+    }
+    close_world(&w);
+}
+
+// The first leg of some rays is aimed right at a vertex or an edge of the shell, where a crack would be.
+int escaping_rays(home h, lp_vec3 from, int rays)
+{
+    static lp_wave wave;
+    world w;
+    open_world(&w, h);
+    from = lp_sub3(from, w.shell.origin);
+    for (wave.count = 0; wave.count < LP_WAVE; wave.count++) {
+        const lp_face *face = &w.shell.faces.items[(int)draw(&w.stream, 0, w.shell.faces.count)];
+        lp_vec3 a = lp_widen(w.shell.vertices.items[face->corners[0]]),
+                b = lp_widen(w.shell.vertices.items[face->corners[1]]);
+        lp_vec3 target = lp_add3(a, lp_scale3(lp_sub3(b, a), wave.count % 4 ? draw(&w.stream, 0, 1) : 0));
+        lp_column_set(&wave.origin, wave.count, lp_narrow(from));
+        lp_column_set(&wave.direction, wave.count, lp_narrow(lp_unit3(lp_sub3(target, from))));
+        wave.exponent[wave.count] = LP_STRAIGHT_ON;
+    }
+    int escaped = 0;
+    for (int traced = 0; traced < rays; traced += LP_WAVE) {
+        w.tracer.kernels->scatter(w.tracer.scene, &wave, traced % (2 * LP_WAVE) == 0);
+        int alive = 0;
+        for (int i = 0; i < wave.count; i++) {
+            lp_landing landing;
+            if (lp_land(&w.tracer, &wave, i, &landing))
+                lp_bounce(&w.tracer, &landing, &wave, i, alive++, (float)draw(&w.stream, 0, 1),
+                          (float)draw(&w.stream, 0, 1));
+            else
+                escaped += wave.face[i] < 0;
+        }
+        wave.count = alive;
+    }
+    close_world(&w);
+    return escaped;
+}

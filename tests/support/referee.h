@@ -1,0 +1,13 @@
+// A plain path tracer, to judge the solver by. It shares only the shell with it: no cache, no hot spots, no lanes.
+#ifndef TESTS_REFEREE_H
+#define TESTS_REFEREE_H
+
+#include "support/support.h"
+
+// For buildings with no glass. Sensors should be well clear of surfaces that they face.
+void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp, double *lux);
+
+// How many of that many rays, from a point and then from each bounce, leave the building.
+int escaping_rays(home h, lp_vec3 from, int rays);
+
+#endif

@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# The command line, as a user meets it. Usage: test_cli.sh LUMENPLAN SOURCE_DIR
+set -u
+lumenplan=$1 home=$2/examples/home.json card=$2/examples/houseplan.json data=$2/tests/data
+work=$(mktemp -d) && cd "$work" || exit 1
+trap 'rm -rf "$work"' EXIT
+failures=0
+
+fail() {
+    echo "FAILED: $*"
+    failures=$((failures + 1))
+}
+
+# expect STATUS STREAM PATTERN ARGUMENTS...: STREAM is out or err.
+expect() {
+    local status=$1 stream=$2 pattern=$3
+    shift 3
+    "$lumenplan" "$@" >out 2>err
+    local actual=$?
+    [ "$actual" = "$status" ] && grep -Eq -- "$pattern" "$stream" || fail "$* gave $actual, and: $(head -c 600 out err)"
+}
+
+expect 0 out 'Usage: lumenplan COMMAND' --help
+expect 0 out '--sensors FILE' lux --help
+expect 0 out '^<svg' plan "$home"
+expect 0 out '"id": "mirror", "position": \[6.5, 2, 1.3\], "on": true, "status": "ok", "lit_area": 7\.' plan "$home" --json -o plan.png
+[ "$(head -c 4 plan.png | tail -c 3)" = PNG ] || fail "plan.png is not a PNG"
+expect 0 out '^Store +2\.6 +0 +0 +0 ' lux "$home" -o lux.png
+expect 0 out '^Error reached: [01]\.[0-9]+% RMS' lux "$home" -o lux.csv
+grep -q '^ground,kitchen,Kitchen,room,22\.' lux.csv || fail "lux.csv lacks the kitchen"
+expect 0 out '"id": "study", "level": "ground", "area": 10\.' lux "$home" --json
+expect 0 out '"id": "kitchen", "outline_area": 24.32' check "$home" --json
+
+# Switches, states and what is assumed.
+expect 0 out '"bedside-south", "lumens": 470, "on": true' check "$home" --json --on bedside --off all
+grep -q '"living", "lumens": 2800, "on": false' out || fail "--off all left a lamp on"
+expect 1 err 'no lamp has the id, group or entity "attic"' plan "$home" --on attic
+expect 0 out '800 lumens for 2 lamps' lux "$card"
+expect 0 out '800 lumens for 2 lamps' check "$card"
+echo '{"light.mirror": "off", "light.ceiling": "on", "binary_sensor.bath_door": "off"}' >states.json
+expect 0 out '^Bathroom +[0-9.]+ +0 +0 +0 ' lux "$card" --states states.json
+
+# Saving twice, and two thread counts, give the same bytes.
+"$lumenplan" convert "$card" -o once.json --quiet && "$lumenplan" convert once.json -o twice.json --quiet
+cmp -s once.json twice.json || fail "converting again changed the file"
+for threads in 1 2; do
+    expect 0 out '^x,y,z,nx,ny,nz,lux,status' lux "$data/flat-bulbs.plan.json" --sensors "$data/flat.sensors" --threads $threads
+    mv out sensors$threads.csv
+    "$lumenplan" lux "$home" --threads $threads -o map$threads.png >table$threads.txt
+done
+for name in sensors?.csv map?.png table?.txt; do cmp -s "$name" "${name/2/1}" || fail "$name differs by thread count"; done
+
+# Bad usage is 2; bad input is 1, and leaves the old output as it was.
+expect 2 err 'needs a building' plan
+expect 2 err 'no command "draw"' draw "$home"
+expect 2 err 'no option "--sensors"' plan "$home" --sensors x
+expect 2 err 'from 0.0005 to 0.5' lux "$home" --error 2
+expect 2 err 'ends in one of .svg .png' plan "$home" -o plan.gif
+echo '{"lumenplan": 1, "import": "once.json"}' >overlay.json
+expect 2 err 'one of the inputs' convert overlay.json -o once.json
+expect 1 err 'no level "attic"' plan "$home" --level attic
+expect 1 err 'nowhere/plan.svg: cannot write it' plan "$home" -o nowhere/plan.svg
+echo old >kept.svg
+sed 's/"at": \[7.4, 8.6\]/"at": [7.4, 7]/' "$home" >stray.json
+expect 1 err '^lumenplan: stray.json: level "ground", opening "front-door": at: .* is on no wall; move it' plan stray.json -o kept.svg
+[ "$(cat kept.svg)" = old ] && [ -z "$(find . -name '.lumenplan*')" ] || fail "a failed run touched its output"
+echo '{"lumenplan": 1, "import": "once.json", "sky": {"model": "cie_overcast", "horizontal_lux": 10000}}' >day.json
+expect 1 err 'cannot compute daylight' lux day.json
+expect 0 out '^Studio ' lux day.json --sky none
+
+exit $((failures > 0))
