@@ -1,0 +1,16 @@
+enable_language(CXX)
+set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE TRUE)
+find_package(CGAL REQUIRED)
+
+add_library(cgal_peer STATIC cgal_peer.cpp)
+target_include_directories(cgal_peer PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(cgal_peer PRIVATE CGAL::CGAL)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
+add_executable(lumenplan_bench ${bench_sources} ${PROJECT_SOURCE_DIR}/tests/support/map_file.c)
+lumenplan_own_code(lumenplan_bench)
+target_include_directories(lumenplan_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(lumenplan_bench PRIVATE _DEFAULT_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CASES_DIR="${LUMENPLAN_CASES}" LUMENPLAN="$<TARGET_FILE:lumenplan>")
+target_link_libraries(lumenplan_bench PRIVATE lumenplan::lumenplan cgal_peer PkgConfig::formats)
+add_dependencies(lumenplan_bench lumenplan)

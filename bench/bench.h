@@ -1,0 +1,40 @@
+// What the benchmarks share. docs/performance.md gives their method and the current figures.
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "base/status.h"
+#include "base/vec.h"
+#include "lumenplan/lumenplan.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Ends the run if a call failed.
+#define MUST(call) must(call, #call)
+extern lp_error fault;
+void must(lp_status status, const char *call);
+
+double cpu_seconds(void);
+double median(double *values, int count);
+
+typedef struct usage {
+    double cpu, wall, megabytes;
+} usage;
+
+// Runs a program with its stdin and stdout on these files, several times. Gives the medians.
+usage run_program(const char *const *arguments, const char *input, const char *output, int times);
+
+// Prints a figure beside its target, and remembers a miss.
+void judge(const char *what, double figure, const char *unit, bool at_least, double target);
+
+// A scene file of a grid of rooms, 4 m by 3.5 m, with a door in each wall and five lamps in each room.
+void write_rooms(const char *path, int columns, int rows);
+
+void bench_visibility(void);
+void bench_houseplan(void);
+void bench_large_plans(void);
+void bench_flat(const char *radiance);
+void bench_threads(void);
+
+#endif
