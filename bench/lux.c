@@ -142,6 +142,6 @@ static void race_threads(const char *name, const char *building, const char *err
 void bench_threads(void)
 {
     write_rooms("large.json", 50, 40);
-    race_threads("the example home", SOURCE_DIR "/examples/home.json", "0.002");
+    race_threads("the example home", SOURCE_DIR "/examples/home.json", "0.001");
     race_threads("2,000 rooms and 10,000 lamps", "large.json", "0.02");
 }

@@ -1,5 +1,6 @@
 // Usage: lumenplan_bench [FOLDER WITH RADIANCE'S rtrace AND oconv]
-// It works in a folder of its own under /tmp, and exits with 1 if a target is missed.
+// rtrace needs RAYPATH to be set. This works in a folder of its own under /tmp, and exits with 1 if a target is
+// missed.
 #include "bench.h"
 
 #include <fcntl.h>

@@ -241,7 +241,7 @@ TEST(hard_lamps_agree_with_the_referee)
         home h = open_json(
             "{'lumenplan': 1, 'materials': {'wall': {'color': '#e0a060'}}, 'levels': [{'id': 'L', " TWO_ROOMS
             ", " WALL ", 'openings': [{'kind': 'door', 'at': [4, 2], 'width': 1.2}], 'bodies': [{'outline': [[0, "
-                      "3], [1.5, 3], "
+            "3], [1.5, 3], "
             "[1.5, 4], [0, 4]], 'bottom': 0.7, 'top': 0.75}]}], 'lights': [{'id': 'p', %s}]}",
             lamps[k]);
         lp_lux_options options = at_error(0.003);

@@ -59,43 +59,57 @@ static bool is_drawn(const lp_canvas *c, int32_t slot)
     return c->plan->now.pools[slot]->region.loop_count > 0 && (light->on || !c->drawing->for_pixels);
 }
 
-// `last` is the slot of the last lamp that was given stops of its own, or -1. librsvg takes kilobytes for each
-// element, so for pixels a lamp borrows them if they are the same.
-static void define_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t *last)
+// The slot of the lamp whose gradient this one uses, given the last lamp's. librsvg takes kilobytes for each
+// element, so for pixels a run of like lamps shares one, which is fitted to each circle.
+static int32_t gradient_for(const lp_canvas *c, int32_t slot, int32_t last)
+{
+    if (last < 0 || !c->drawing->for_pixels) return slot;
+    const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot),
+                       *lender = lp_slot_def(c->scene, LP_LIGHTS, last);
+    return color_of(c, lender) == color_of(c, light) && lender->brightness == light->brightness ? last : slot;
+}
+
+static void define_gradient(lp_canvas *c, const lp_panel *panel, int32_t slot)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
-    const lp_light_def *lender =
-        *last >= 0 && c->drawing->for_pixels ? lp_slot_def(c->scene, LP_LIGHTS, *last) : NULL;
-    const lp_region *region = &c->plan->now.pools[slot]->region;
-    bool borrows = lender && color_of(c, lender) == color_of(c, light) && lender->brightness == light->brightness;
-    lp_text_put(&c->text, "<radialGradient id=\"lp-glow-%d\" gradientUnits=\"userSpaceOnUse\"", slot);
-    put_circle(c, panel, region);
-    lp_text_put(&c->text, borrows ? " href=\"#lp-glow-%d\">" : ">", *last);
+    lp_text_put(&c->text, "<radialGradient id=\"lp-glow-%d\"", slot);
+    if (!c->drawing->for_pixels) {
+        lp_text_put(&c->text, " gradientUnits=\"userSpaceOnUse\"");
+        put_circle(c, panel, &c->plan->now.pools[slot]->region);
+    }
+    lp_text_put(&c->text, ">");
     double alpha = lp_glow_alpha(c->scene->settings->plan.glow_alpha, light->brightness);
-    for (int i = 0; i < LP_COUNT(lp_glow_falloff) && !borrows; i++)
+    for (int i = 0; i < LP_COUNT(lp_glow_falloff); i++)
         lp_text_put(&c->text, "<stop offset=\"%2\" stop-color=\"%c\" stop-opacity=\"%4\"/>",
                     lp_glow_falloff[i].radius, color_of(c, light), alpha * lp_glow_falloff[i].share);
-    if (!borrows) *last = slot;
-    lp_text_put(&c->text, "</radialGradient><clipPath id=\"lp-region-%d\"><path d=\"", slot);
-    path_region(c, panel, region);
+    lp_text_put(&c->text, "</radialGradient>");
+}
+
+static void define_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t *gradient)
+{
+    *gradient = gradient_for(c, slot, *gradient);
+    if (*gradient == slot) define_gradient(c, panel, slot);
+    lp_text_put(&c->text, "<clipPath id=\"lp-region-%d\"><path d=\"", slot);
+    path_region(c, panel, &c->plan->now.pools[slot]->region);
     lp_text_put(&c->text, "\"/></clipPath>\n");
 }
 
 // A lamp that is off is there but not displayed, so that a page can switch it by its id. The blend is on the
 // circle, with the clip: on the group, librsvg would blend the whole page for each lamp.
-static void draw_pool(lp_canvas *c, const lp_panel *panel, int32_t slot)
+static void draw_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t *gradient)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
     const lp_region *region = &c->plan->now.pools[slot]->region;
     if (!c->drawing->for_pixels)
         lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id, light->on ? "" : " display=\"none\"");
     if (is_drawn(c, slot)) {
+        *gradient = gradient_for(c, slot, *gradient);
         lp_text_put(&c->text, "<circle");
         put_circle(c, panel, region);
         lp_text_put(
             &c->text,
-            " fill=\"url(#lp-glow-%d)\" clip-path=\"url(#lp-region-%d)\" style=\"mix-blend-mode:screen\"/>", slot,
-            slot);
+            " fill=\"url(#lp-glow-%d)\" clip-path=\"url(#lp-region-%d)\" style=\"mix-blend-mode:screen\"/>",
+            *gradient, slot);
     }
     if (!c->drawing->for_pixels) lp_text_put(&c->text, "</g>\n");
 }
@@ -108,7 +122,7 @@ static int32_t painted(const lp_tract *tract, const void *scene)
 void lp_draw_pools(lp_canvas *c)
 {
     bool everywhere = true;
-    int32_t last = -1;
+    int32_t defined = -1, drawn = -1;
     LP_EACH_ITEM (const lp_room_def, room, c->scene, LP_ROOMS) everywhere &= room->glow;
     lp_text_put(&c->text,
                 "<defs>\n<filter id=\"lp-feather\" filterUnits=\"userSpaceOnUse\" x=\"0\" y=\"0\" width=\"%0\" "
@@ -117,7 +131,7 @@ void lp_draw_pools(lp_canvas *c)
                 c->width, c->height);
     LP_EACH (const lp_panel, panel, c->panels)
         LP_EACH (const int32_t, slot, panel->lights)
-            if (is_drawn(c, *slot)) define_pool(c, panel, *slot, &last);
+            if (is_drawn(c, *slot)) define_pool(c, panel, *slot, &defined);
     if (!everywhere) {
         lp_text_put(&c->text, "<clipPath id=\"lp-painted\"><path d=\"");
         LP_EACH (const lp_panel, panel, c->panels) lp_path_tracts(c, panel, painted);
@@ -127,7 +141,7 @@ void lp_draw_pools(lp_canvas *c)
                 "</defs>\n<g id=\"lp-light\" filter=\"url(#lp-feather)\"%s style=\"isolation:isolate\">\n",
                 everywhere ? "" : " clip-path=\"url(#lp-painted)\"");
     LP_EACH (const lp_panel, panel, c->panels)
-        LP_EACH (const int32_t, slot, panel->lights) draw_pool(c, panel, *slot);
+        LP_EACH (const int32_t, slot, panel->lights) draw_pool(c, panel, *slot, &drawn);
     lp_text_put(&c->text, "</g>\n");
 }
 

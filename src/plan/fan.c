@@ -57,22 +57,30 @@ static void add_clipped(lp_fan *fan, const lp_wedge *wedge, lp_vec2 p, lp_vec2 q
 void lp_fan_add(lp_fan *fan, const lp_wedge *wedges, int32_t count)
 {
     if (!LP_RESERVE(fan->arena, &fan->corners, MOST_PER_WEDGE * count)) return;
-    double radius2 = fan->radius * fan->radius;
+    const double radius2 = fan->radius * fan->radius;
+    const lp_vec2 eye = fan->eye;
+    // The end of the list and its last corner stay in registers: this loop is a third of a query.
+    lp_corner *end = fan->corners.items + fan->corners.count;
+    lp_vec2 last = fan->corners.count > fan->loop_start ? end[-1].at : (lp_vec2){ INFINITY, INFINITY };
     for (const lp_wedge *w = wedges; w < wedges + count; w++) {
-        lp_vec2 a = lp_sub(lp_point_steps(lp_edge_start(fan->mesh, w->edge)), fan->eye);
-        lp_vec2 b = lp_sub(lp_point_steps(lp_edge_end(fan->mesh, w->edge)), fan->eye);
+        lp_vec2 a = lp_sub(fan->edges[w->edge].a, eye), b = lp_sub(fan->edges[w->edge].b, eye);
         // Both determinants are exact, so a ray through an end of the edge gives exactly that end.
         double area = lp_cross(a, b);
         lp_vec2 along = lp_sub(b, a);
         lp_vec2 p = lp_scale(w->right, area / lp_cross(w->right, along));
         lp_vec2 q = lp_scale(w->left, area / lp_cross(w->left, along));
         if (lp_max(lp_dot(p, p), lp_dot(q, q)) > radius2) {
+            fan->corners.count = (int32_t)(end - fan->corners.items);
             add_clipped(fan, w, p, q);
+            end = fan->corners.items + fan->corners.count;
+            last = end[-1].at;
         } else {
-            add_corner(fan, p);
-            add_corner(fan, q);
+            *end = (lp_corner){ p, 0 };
+            end += fabs(p.x - last.x) + fabs(p.z - last.z) > 0;
+            *end++ = (lp_corner){ last = q, 0 };
         }
     }
+    fan->corners.count = (int32_t)(end - fan->corners.items);
 }
 
 void lp_fan_add_eye(lp_fan *fan)
@@ -96,12 +104,14 @@ void lp_fan_close(lp_fan *fan)
     int32_t count = fan->corners.count - fan->loop_start;
     if (count == 0) return;
     lp_corner *corners = fan->corners.items + fan->loop_start;
-    lp_vec2 first = corners[0].at;
+    const lp_vec2 place = fan->place;
+    lp_vec2 next = corners[0].at;
     double twice = 0;
-    for (int32_t i = 0; i < count; i++) {
-        lp_vec2 at = corners[i].at, next = i + 1 < count ? corners[i + 1].at : first;
+    for (int32_t i = count - 1; i >= 0; i--) {
+        lp_vec2 at = corners[i].at;
         twice += corners[i].sweep != 0 ? fan->radius * fan->radius * corners[i].sweep : lp_cross(at, next);
-        corners[i].at = lp_along(fan->place, at, 1 / LP_GRID_PER_METRE);
+        corners[i].at = lp_along(place, at, 1 / LP_GRID_PER_METRE);
+        next = at;
     }
     if (twice > 0) {
         fan->area += twice / (2 * LP_GRID_PER_METRE * LP_GRID_PER_METRE);

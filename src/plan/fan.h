@@ -3,7 +3,7 @@
 #define LP_PLAN_FAN_H
 
 #include "lumenplan/plan.h"
-#include "plan/triangulation.h"
+#include "plan/grid.h"
 
 // What is seen of an edge between two rays, less than half a turn apart. Each ray goes from the eye through a
 // point of the grid, so its components are whole numbers.
@@ -12,10 +12,15 @@ typedef struct lp_wedge {
     int32_t edge; // it has the eye on its left
 } lp_wedge;
 
+// In grid steps.
+typedef struct lp_ends {
+    lp_vec2 a, b;
+} lp_ends;
+
 // While a loop is open its corners are in grid steps from the eye; closing it moves them into the scene.
 typedef struct lp_fan {
     lp_arena *arena;
-    const lp_triangulation *mesh;
+    const lp_ends *edges;
     lp_vec2 eye;   // on the grid
     lp_vec2 place; // the eye in the scene
     double radius; // in grid steps

@@ -22,8 +22,10 @@ static int32_t way_out(const lp_sight *sight, int32_t edge)
 bool lp_sight_build(lp_sight *sight, lp_cells *cells)
 {
     const lp_triangulation *mesh = &cells->mesh;
-    *sight = (lp_sight){ cells, LP_NEW(&cells->arena, lp_step, mesh->edge_count),
-                         LP_NEW(&cells->arena, bool, mesh->edge_count) };
+    *sight = (lp_sight){ .cells = cells };
+    sight->edges = LP_NEW(&cells->arena, lp_ends, mesh->edge_count);
+    sight->steps = LP_NEW(&cells->arena, lp_step, mesh->edge_count);
+    sight->shore = LP_NEW(&cells->arena, bool, mesh->edge_count);
     if (cells->arena.failed) return false;
     for (int32_t e = 0; e < mesh->edge_count; e++) {
         int32_t twin = mesh->twin[e], way = twin;
@@ -32,18 +34,19 @@ bool lp_sight_build(lp_sight *sight, lp_cells *cells)
             way = ~e;
         } else if (cells->first_mark[e] >= 0 && is_floor(cells, e / 3) != is_floor(cells, twin / 3)) {
             way = ~e;
-            sight->shore[e] = true;
+            sight->has_shore = sight->shore[e] = true;
         }
         sight->steps[lp_previous_edge(e)].right = sight->steps[lp_next_edge(e)].left = way;
-        sight->steps[lp_next_edge(e)].apex = lp_point_steps(lp_edge_start(mesh, e));
+        sight->edges[e] =
+            (lp_ends){ lp_point_steps(lp_edge_start(mesh, e)), lp_point_steps(lp_edge_end(mesh, e)) };
+        sight->steps[lp_next_edge(e)].apex = sight->edges[e].a;
     }
     return true;
 }
 
 static bool out_of_reach(const lp_fan *fan, int32_t edge)
 {
-    lp_vec2 a = lp_point_steps(lp_edge_start(fan->mesh, edge)), b = lp_point_steps(lp_edge_end(fan->mesh, edge));
-    return lp_segment_distance2(fan->eye, a, b) >= fan->radius * fan->radius;
+    return lp_segment_distance2(fan->eye, fan->edges[edge].a, fan->edges[edge].b) >= fan->radius * fan->radius;
 }
 
 // Follows a wedge, which goes on into a cell or (as ~edge) stops at once, and lists where its parts end,
@@ -85,7 +88,7 @@ static void follow(const lp_sight *sight, lp_sight_scratch *scratch, lp_wedge we
 {
     int32_t count = expand(sight, scratch, wedge.right, wedge.left, wedge.edge);
     if (on_floor) lp_fan_add(&scratch->fan, scratch->wedges.items, count);
-    for (const lp_wedge *w = scratch->wedges.items; w < scratch->wedges.items + count; w++)
+    for (const lp_wedge *w = scratch->wedges.items; sight->has_shore && w < scratch->wedges.items + count; w++)
         if (sight->shore[w->edge] && !out_of_reach(&scratch->fan, w->edge))
             LP_PUSH(&scratch->arena, &scratch->pending, *w);
 }
@@ -117,8 +120,8 @@ static bool look(const lp_sight *sight, lp_sight_scratch *scratch, lp_point eye,
     while (passes_through(mesh, first, eye)) first++;
     int32_t edge = first;
     do {
-        lp_wedge wedge = { lp_sub(lp_point_steps(lp_edge_start(mesh, edge)), fan->eye),
-                           lp_sub(lp_point_steps(lp_edge_end(mesh, edge)), fan->eye), way_out(sight, edge) };
+        lp_wedge wedge = { lp_sub(sight->edges[edge].a, fan->eye), lp_sub(sight->edges[edge].b, fan->eye),
+                           way_out(sight, edge) };
         bool solid = is_solid(cells, edge / 3), floor = is_floor(cells, edge / 3);
         if (solid || !floor) lp_fan_add_eye(fan);
         if (!solid) follow(sight, scratch, wedge, floor);
@@ -161,7 +164,7 @@ static void look_past_sheet(const lp_sight *sight, lp_sight_scratch *scratch, lp
     const lp_triangulation *mesh = &sight->cells->mesh;
     int32_t edge = lp_cells_sheet_at(sight->cells, cell, from);
     if (edge < 0 || passes_through(mesh, edge, eye)) return;
-    lp_vec2 along = lp_toward(lp_point_steps(lp_edge_start(mesh, edge)), lp_point_steps(lp_edge_end(mesh, edge)));
+    lp_vec2 along = lp_toward(sight->edges[edge].a, sight->edges[edge].b);
     lp_vec2 across = lp_scale(lp_left(along), -3);
     lp_point moved = { eye.x + (int32_t)lround(across.x), eye.z + (int32_t)lround(across.z) };
     look(sight, scratch, moved, lp_walk_to(mesh, cell, moved));
@@ -176,7 +179,7 @@ bool lp_sight_region(const lp_sight *sight, lp_sight_scratch *scratch, lp_vec2 f
         !LP_RESERVE(&scratch->arena, &scratch->wedges, cells->mesh.point_count))
         return false;
     fan->arena = &scratch->arena;
-    fan->mesh = &cells->mesh;
+    fan->edges = sight->edges;
     fan->radius = lp_min(radius * LP_GRID_PER_METRE, 4.0 * LP_GRID_LIMIT);
     fan->corners.count = fan->loop_ends.count = fan->loop_start = 0;
     fan->area = 0;

@@ -15,8 +15,10 @@ typedef struct lp_step {
 
 typedef struct lp_sight {
     const lp_cells *cells;
+    lp_ends *edges;
     lp_step *steps; // by edge
     bool *shore;    // by edge: the view goes on there, but passes onto the floor or off it
+    bool has_shore;
 } lp_sight;
 
 // Adds the tables to the cells' arena. False if memory ran out.
