@@ -43,8 +43,9 @@ void write_rooms(const char *path, int columns, int rows)
         for (int column = 0; column <= columns; column++) {
             double x = 4.0 * column, z = 3.5 * row;
             const lp_vec2 corners[4] = { { x, z }, { x + 4, z }, { x + 4, z + 3.5 }, { x, z + 3.5 } };
-            if (column < columns) add_side(scene, level, corners[0], corners[1], row % rows == 0, &stream);
-            if (row < rows) add_side(scene, level, corners[0], corners[3], column % columns == 0, &stream);
+            if (column < columns) add_side(scene, level, corners[0], corners[1], row == 0 || row == rows, &stream);
+            if (row < rows)
+                add_side(scene, level, corners[0], corners[3], column == 0 || column == columns, &stream);
             if (column < columns && row < rows) add_room(scene, level, corners, row * columns + column, &stream);
         }
     }

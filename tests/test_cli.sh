@@ -17,7 +17,9 @@ expect() {
     shift 3
     "$lumenplan" "$@" >out 2>err
     local actual=$?
-    [ "$actual" = "$status" ] && grep -Eq -- "$pattern" "$stream" || fail "$* gave $actual, and: $(head -c 600 out err)"
+    if [ "$actual" != "$status" ] || ! grep -Eq -- "$pattern" "$stream"; then
+        fail "$* gave $actual, and: $(head -c 600 out err)"
+    fi
 }
 
 expect 0 out 'Usage: lumenplan COMMAND' --help
@@ -63,7 +65,7 @@ expect 1 err 'nowhere/plan.svg: cannot write it' plan "$home" -o nowhere/plan.sv
 echo old >kept.svg
 sed 's/"at": \[7.4, 8.6\]/"at": [7.4, 7]/' "$home" >stray.json
 expect 1 err '^lumenplan: stray.json: level "ground", opening "front-door": at: .* is on no wall; move it' plan stray.json -o kept.svg
-[ "$(cat kept.svg)" = old ] && [ -z "$(find . -name '.lumenplan*')" ] || fail "a failed run touched its output"
+[ "$(cat kept.svg)$(find . -name '.lumenplan*')" = old ] || fail "a failed run touched its output"
 echo '{"lumenplan": 1, "import": "once.json", "sky": {"model": "cie_overcast", "horizontal_lux": 10000}}' >day.json
 expect 1 err 'cannot compute daylight' lux day.json
 expect 0 out '^Studio ' lux day.json --sky none

@@ -177,8 +177,9 @@ TEST(no_ray_leaves_a_closed_shell)
 {
     for (int seed = 0; seed < scaled(40); seed++) {
         home h = random_plan(seed, seed % 2 ? anywhere(seed) : (placement){ 0 }, false);
-        assert_int_equal(
-            escaping_rays(h, lp_light_get(h.scene, lp_light_find(h.scene, "lamp6"))->position, 100000), 0);
+        const lp_room_def *shut = lp_room_get(h.scene, lp_room_find(h.scene, "r0"));
+        for (lp_light_id id = { 0 }; lp_light_next(h.scene, &id);)
+            assert_int_equal(escaping_rays(h, lp_light_get(h.scene, id)->position, 10000, shut), 0);
         close_home(h);
     }
 }

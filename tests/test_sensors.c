@@ -5,8 +5,7 @@ TEST(every_form_gives_the_same_sensors)
 {
     static const char *const forms[] = {
         "1.5 0.8 -2 0 1 0\n3 0.8 4 0 1 0\n",
-        "\xef\xbb\xbf"
-        "1.5\t0.8\t-2\t0\t1\t0\r\n\r\n  3  .8  +4e0  0 1 0  # by the door",
+        "\357\273\2771.5\t0.8\t-2\t0\t1\t0\r\n\r\n  3  .8  +4e0  0 1 0  # by the door",
         "1.5,0.8,-2,0,1,0\r3, 0.8, 4, 0, 1, 0,,\r,,,,,\r",
         "Flat 3, first floor\n\nX;Y;Z;NX;NY;NZ\n1,5;0,8;-2;0;1;0\n3;0,8;4;0;1;0\n",
         "1,5 0,8 -2 0 1 0\n3 0,8 4 0 1 0\n",
@@ -39,6 +38,7 @@ TEST(what_is_unclear_is_refused)
         { "1 2 3 0 0 0\n", "the normal has no length" },
         { "1,5,0,8,2,0,1,0\n", "it has 8 fields" },
         { "x [mm];y [mm];z [mm]\n1;2;3\n", "convert it to metres" },
+        { "1,2,3\n#DIV/0!,2,3\n", "line 2: field 1: \"#DIV/0!\"" },
         { "# nothing\n", "it has no sensors" },
     };
     for (int i = 0; i < LP_COUNT(cases); i++) {

@@ -63,12 +63,15 @@ void *lp_arena_grow(lp_arena *arena, void *items, int32_t *capacity, int64_t wan
 {
     int64_t count = wanted > 2 * (int64_t)*capacity ? wanted : 2 * (int64_t)*capacity;
     if (count < 16) count = 16;
-    lp_block *block = NULL;
-    if (!arena->failed && count <= INT32_MAX && fits((size_t)count, size))
-        block = lp_resize(&arena->allocator, items ? (lp_block *)items - 1 : NULL, sizeof *block + count * size);
-    if (!block) {
+    if (arena->failed || count > INT32_MAX || !fits((size_t)count, size)) {
         arena->failed = true;
         return items;
+    }
+    lp_block *block =
+        lp_resize(&arena->allocator, items ? (lp_block *)items - 1 : NULL, sizeof *block + count * size);
+    if (!block) {
+        arena->failed = true;
+        return items; // NOLINT(clang-analyzer-unix.Malloc): the size is not 0, so a failure frees nothing
     }
     if (!items) *block = (lp_block){ .next = arena->first };
     *capacity = (int32_t)count;

@@ -76,12 +76,9 @@ static line_kind line_on(const lp_cells *cells, int32_t edge)
     for (int32_t m = cells->first_mark[edge]; m >= 0 && !(beside & (LP_MASONRY | LP_REVEAL | LP_LOW_WALL));
          m = cells->marks[m].next) {
         lp_stroke stroke = cells->marks[m].stroke;
-        const lp_shape *line = stroke.line >= 0 ? &cells->shapes.items[stroke.line] : NULL;
-        line_kind kind = line                                                     ? (line->hole_count ? NO_LINE
-                                                                                     : line->tall     ? TALL_SHEET
-                                                                                                      : LOW_SHEET)
-                         : cells->shapes.items[stroke.area].kind == LP_SHAPE_ROOM ? OPEN_EDGE
-                                                                                  : NO_LINE;
+        const lp_shape *shape = &cells->shapes.items[stroke.line >= 0 ? stroke.line : stroke.area];
+        line_kind kind = shape->kind == LP_SHAPE_ROOM ? OPEN_EDGE : NO_LINE;
+        if (shape->kind == LP_SHAPE_SHEET && shape->hole_count == 0) kind = shape->tall ? TALL_SHEET : LOW_SHEET;
         if (kind > found) found = kind;
     }
     return found;

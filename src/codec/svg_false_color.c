@@ -20,7 +20,8 @@ static double step_lux(int step)
 // more.
 static int first_step(const lp_drawing *drawing)
 {
-    double limits[STEP_COUNT], counts[STEP_COUNT] = { 0 }, total = 0;
+    double limits[STEP_COUNT];
+    int64_t counts[STEP_COUNT] = { 0 }, total = 0;
     for (int k = 0; k < STEP_COUNT; k++) limits[k] = step_lux(LOWEST_STEP + k);
     for (int m = 0; m < drawing->map_count; m++) {
         for (const lp_lux_grid *g = drawing->maps[m]->grids; g < drawing->maps[m]->grids + drawing->maps[m]->count;
@@ -33,7 +34,7 @@ static int first_step(const lp_drawing *drawing)
         }
     }
     int top = STEP_COUNT - 1;
-    for (double above = counts[top]; top > BANDS && above <= total / 100; above += counts[top]) top--;
+    for (int64_t above = counts[top]; top > BANDS && above <= total / 100; above += counts[top]) top--;
     return LOWEST_STEP + top - (BANDS - 2);
 }
 

@@ -55,10 +55,11 @@ static void draw_label(lp_canvas *c, const lp_panel *panel, label *l, double lux
     const char *name = room->name ? room->name : room->id;
     double size = lp_min(18 * c->unit, 0.42 * c->scale);
     lp_vec2 at = l->floor->inside;
-    for (; size >= SMALLEST; size *= 0.85) {
+    while (size >= SMALLEST) {
         l->half = (lp_vec2){ (LETTER * lp_max(lp_utf8_length(name), 5.5) + 1.3) * size / 2 / c->scale,
                              1.3 * size / c->scale };
         if (place(l, &at)) break;
+        size *= 0.85;
     }
     if (size < SMALLEST) return;
     at = lp_on_page(c, panel, at);

@@ -142,10 +142,21 @@ static lp_status read_sensor(table *t, const row *r)
     return LP_OK;
 }
 
+// A spreadsheet's error, such as #N/A or #DIV/0!, is a bad number and must not pass for a comment.
+static void cut_comment(char *line)
+{
+    char *mark = strchr(line, '#');
+    if (!mark) return;
+    size_t word = strspn(mark + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool is_error =
+        strncmp(mark, "#N/A", 4) == 0 || (word > 0 && (mark[1 + word] == '!' || mark[1 + word] == '?'));
+    if (!is_error) *mark = 0;
+}
+
 // Above the first sensor, a line that is mostly not numbers is a title or the header.
 static lp_status read_line(table *t, char *line)
 {
-    line[strcspn(line, "#")] = 0;
+    cut_comment(line);
     row r = split(line);
     int numbers = 0;
     double number;

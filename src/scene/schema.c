@@ -6,6 +6,7 @@
 
 #define MEMBER(path) .offset = offsetof(DEF, path), .size = sizeof(((DEF *)0)->path)
 #define FIELD(name, kind) .key = #name, .type = LP_FIELD_##kind, MEMBER(name)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a member
 #define INNER(outer, name, kind) .key = #name, .type = LP_FIELD_##kind, MEMBER(outer.name)
 #define GROUP(name) .key = #name, .type = LP_FIELD_GROUP, .group = name##_fields
 #define PLACE .min = -LP_FURTHEST, .max = LP_FURTHEST

@@ -45,8 +45,8 @@ enum {
 typedef struct lp_field {
     const char *key; // NULL ends a list of fields
     lp_field_type type;
-    size_t offset, size;
     unsigned flags;
+    size_t offset, size;
     double min, max;              // of a number or a coordinate. One whose default is LP_UNSET may also be that.
     unsigned assumed;             // the LP_ASSUMED_ bit that is set when a file leaves it out
     const char *const *words;     // ends with NULL

@@ -48,12 +48,18 @@ bool lp_cache_open(lp_cache *cache, lp_job *job)
     return !job->arena.failed;
 }
 
+static void add(_Atomic uint64_t *tally, float units)
+{
+    atomic_fetch_add_explicit(tally, (uint64_t)(int64_t)(units + 0.5F), memory_order_relaxed);
+}
+
 static void deposit(const lp_cache *cache, const flight *f, int32_t patch, lp_rgb units)
 {
-    float amounts[3] = { cache->channels == 1 ? lp_luminance(units) : units.r, units.g, units.b };
-    for (int c = 0; c < cache->channels; c++)
-        atomic_fetch_add_explicit(&f->tally[(size_t)patch * cache->channels + c],
-                                  (uint64_t)(int64_t)(amounts[c] + 0.5F), memory_order_relaxed);
+    _Atomic uint64_t *tally = f->tally + (size_t)patch * cache->channels;
+    add(tally, cache->channels == 1 ? lp_luminance(units) : units.r);
+    if (cache->channels == 1) return;
+    add(tally + 1, units.g);
+    add(tally + 2, units.b);
 }
 
 // Moves every path on by one landing, and keeps those that go on at the front of the wave.

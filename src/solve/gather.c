@@ -122,7 +122,7 @@ static void sample_rarely(gatherer *g, const station *s, const lp_cluster *node,
 static void sample_branch(gatherer *g, const station *s, const lp_cluster *node, float rays, float least)
 {
     if (rays <= 0) return;
-    if (rays < least) {
+    if (rays < (!node->second && node->hot_spot ? 1 : least)) {
         sample_rarely(g, s, node, rays);
     } else if (node->second) {
         float share = first_share(g, s, node);
@@ -131,8 +131,6 @@ static void sample_branch(gatherer *g, const station *s, const lp_cluster *node,
         sample_branch(g, s, &g->sources->tree.items[node->second], rays * (1 - share), least);
     } else if (!node->hot_spot) {
         add_link(g, s, node, 0, 1, s->sets == 1 ? s->tag : s->tag + EVERY_SET);
-    } else if (rays < 1) {
-        sample_rarely(g, s, node, rays);
     } else {
         int count = (int)ceilf(rays / (float)s->sets);
         for (int set = 0; set < s->sets; set++)

@@ -95,7 +95,7 @@ static lp_status make_map(mapper *m, lp_plan *plan, const lp_lux_options *option
     if (!lp_trace_rooms(lp_plan_cells(plan, (int32_t)map->level.slot), &m->scratch, &floors))
         return LP_OUT_OF_MEMORY(error);
     map->grids = LP_NEW(&owned->arena, lp_lux_grid, floors.count);
-    if (!map->grids) return LP_OUT_OF_MEMORY(error);
+    if (!map->grids || !LP_RESERVE(&m->scratch, &m->nodes, 1)) return LP_OUT_OF_MEMORY(error);
     double area = 0;
     LP_EACH (const lp_patchwork, floor, floors) area += floor->area;
     LP_EACH (const lp_patchwork, floor, floors) {
@@ -114,8 +114,7 @@ static lp_status make_map(mapper *m, lp_plan *plan, const lp_lux_options *option
         float *spare = LP_NEW(&m->scratch, float, grid->columns * grid->rows);
         grid->lux = LP_NEW(&owned->arena, float, grid->columns * grid->rows);
         if (!spare || !grid->lux) return LP_OUT_OF_MEMORY(error);
-        fill_grid(grid, spare, m->nodes.items ? m->nodes.items + first : NULL, readings + first,
-                  m->ends.items[i] - first);
+        fill_grid(grid, spare, m->nodes.items + first, readings + first, m->ends.items[i] - first);
         lp_arena_release(&m->scratch, spare);
     }
     return LP_OK;

@@ -62,8 +62,8 @@ typedef struct lp_landing {
 
 // Where a wall of no thickness meets the floor, a ray right at the join may be given the next room's floor, since
 // the distances to the two differ only by rounding. So a landing this near an edge, as a share of the lengths
-// involved, is not believed. It costs a ten-thousandth of the light at each bounce.
-#define LP_EDGE_DOUBT 2e-6F
+// involved, is not believed. It is five roundings of a float, and costs about 0.002% of the light at each bounce.
+#define LP_EDGE_DOUBT 3e-7F
 
 // False if it left the building, met the inside of a solid, or fell on an edge.
 static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, lp_landing *out)

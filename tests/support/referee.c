@@ -2,6 +2,7 @@
 // backward tracer it has no trouble with a narrow beam on a ceiling.
 #include "support/referee.h"
 
+#include "plan/loops.h"
 #include "solve/embree.h"
 #include "solve/tracer.h"
 
@@ -110,7 +111,7 @@ void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp
 }
 
 // The first leg of some rays is aimed right at a vertex or an edge of the shell, where a crack would be.
-int escaping_rays(home h, lp_vec3 from, int rays)
+int escaping_rays(home h, lp_vec3 from, int rays, const lp_room_def *shut)
 {
     static lp_wave wave;
     world w;
@@ -131,11 +132,14 @@ int escaping_rays(home h, lp_vec3 from, int rays)
         int alive = 0;
         for (int i = 0; i < wave.count; i++) {
             lp_landing landing;
-            if (lp_land(&w.tracer, &wave, i, &landing))
-                lp_bounce(&w.tracer, &landing, &wave, i, alive++, (float)draw(&w.stream, 0, 1),
-                          (float)draw(&w.stream, 0, 1));
-            else
-                escaped += wave.face[i] < 0;
+            escaped += wave.face[i] < 0;
+            if (!lp_land(&w.tracer, &wave, i, &landing)) continue;
+            lp_vec3 at = lp_add3(lp_widen(lp_landing_point(&w.tracer, &landing, &wave, i, 1)), w.shell.origin);
+            escaped += lp_patchwork_clearance(&(lp_patchwork){ .rings = &shut->outline, .ring_count = 1 },
+                                              lp_on_plan(at)) > 0.001 &&
+                       lp_cells_tract_at(w.shell.levels.items->cells, lp_on_plan(at))->flags == LP_FLOOR;
+            lp_bounce(&w.tracer, &landing, &wave, i, alive++, (float)draw(&w.stream, 0, 1),
+                      (float)draw(&w.stream, 0, 1));
         }
         wave.count = alive;
     }
