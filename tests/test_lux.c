@@ -319,6 +319,25 @@ TEST(a_lamp_in_a_surface_shines_into_its_room_only)
     close_home(h);
 }
 
+TEST(a_wall_that_two_levels_both_draw_is_one_wall)
+{
+    const char *format = "{'lumenplan': 1, 'levels': [{'id': 'L', 'elevation': 0, 'rooms': [" ROOM
+                         "], 'walls': [%s]}, {'id': 'wing', 'elevation': %g, "
+                         "'rooms': [{'id': 'b', 'outline': [[4, 0], [8, 0], [8, 4], [4, 4]]}], 'walls': [%s]}], "
+                         "'lights': [{'id': 'p', 'position': [2, 2, 2]}]}";
+    const char *const walls[] = { "{'from': [4, 0], 'to': [4, 4], 'thickness': 0}",
+                                  "{'from': [4, 0], 'to': [4, 4], 'thickness': 0.2}" };
+    for (int i = 0; i < LP_COUNT(walls); i++) {
+        home beside = open_json(format, walls[i], 0.4, walls[i]),
+             apart = open_json(format, walls[i], 9.0, walls[i]);
+        const lp_sensor facing = { { 3, 1.3, 2 }, { 1, 0, 0 } };
+        CLOSE(read_one(beside, facing).lux, read_one(apart, facing).lux, 0.015);
+        NEAR(lux_up(beside, 5, 1, 2), 0, 0);
+        close_home(beside);
+        close_home(apart);
+    }
+}
+
 TEST(the_table_measures_rooms_to_the_faces_of_their_walls)
 {
     home h = black_room(
@@ -373,6 +392,6 @@ int main(void)
         CASE(an_integrating_cube_keeps_its_energy), CASE(direct_light_follows_the_inverse_square_and_the_beam),
         CASE(a_pane_passes_what_its_formula_says), CASE(doors_blinds_and_low_walls_stand_where_they_should),
         CASE(hard_lamps_agree_with_the_referee), CASE(hundreds_of_lamps_add_up),
-        CASE(a_lamp_in_a_surface_shines_into_its_room_only),
+        CASE(a_lamp_in_a_surface_shines_into_its_room_only), CASE(a_wall_that_two_levels_both_draw_is_one_wall),
         CASE(the_table_measures_rooms_to_the_faces_of_their_walls), CASE(progress_is_reported_and_can_cancel));
 }

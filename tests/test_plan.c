@@ -126,6 +126,18 @@ TEST(a_lamp_in_a_wall_is_reported_and_dark)
     close_home(h);
 }
 
+TEST(what_does_not_fit_is_warned_of)
+{
+    home h = open_level(TWO_ROOMS ", 'openings': [{'kind': 'door', 'at': [4, 0.25], 'width': 1}], 'boundaries': "
+                                  "[{'from': [1, 1], 'to': [2, 1]}]",
+                        "{'id': 'garden', 'position': [-3, 2, 0]}");
+    lp_plan_warnings(h.plan, &telling);
+    CONTAINS(told, "[4, 0.25] is 1 m wide, but its wall has room for only 0.75 m");
+    CONTAINS(told, "from [1, 1] to [2, 1] lies on no room");
+    CONTAINS(told, "no floor in sight: garden");
+    close_home(h);
+}
+
 TEST(windows_and_outside_doors_change_nothing)
 {
     CLOSE(area_from(DIVIDED OPENING("window", ""), 2, 2, 50), through_gap(0), 1e-12);
@@ -312,8 +324,8 @@ int main(void)
                CASE(what_is_out_of_range_or_low_changes_nothing), CASE(an_edge_through_the_lamp_is_ignored),
                CASE(crossing_barriers_are_lit_right_up_to_their_corner),
                CASE(no_wedge_is_lost_where_the_angle_wraps), CASE(a_lamp_on_a_face_lights_that_side),
-               CASE(a_lamp_in_a_wall_is_reported_and_dark), CASE(windows_and_outside_doors_change_nothing),
-               CASE(interior_glass_is_clear_where_a_room_backs_it),
+               CASE(a_lamp_in_a_wall_is_reported_and_dark), CASE(what_does_not_fit_is_warned_of),
+               CASE(windows_and_outside_doors_change_nothing), CASE(interior_glass_is_clear_where_a_room_backs_it),
                CASE(light_crosses_two_open_boundaries_only_where_it_sees_through_both),
                CASE(light_lands_only_on_rooms), CASE(rounding_noise_hairlines_and_duplicates_are_ordinary),
                CASE(a_door_joins_rooms_drawn_at_the_faces_of_a_wall), CASE(joins_have_no_teeth_and_no_gaps),

@@ -121,6 +121,15 @@ TEST(an_import_is_changed_by_id_and_added_to)
     check_round_trip(h);
 }
 
+TEST(things_with_no_id_are_numbered)
+{
+    home h = open_json("{'lumenplan': 1, 'levels': [{'rooms': [{" SQUARE
+                       "}]}], 'lights': [{'id': 'light-2', 'position': [1, 2, 1]}, {'position': [2, 2, 2]}]}");
+    assert_true(lp_level_find(h.scene, "level-1").generation && lp_room_find(h.scene, "room-1").generation);
+    CLOSE(region_of(h, "light-3")->area, 16, 1e-12);
+    close_home(h);
+}
+
 TEST(an_edited_value_is_no_longer_assumed)
 {
     home h = open_json(LIGHT("'lumens': 470, 'assumed': ['lumens']"));
@@ -210,6 +219,7 @@ int main(void)
 {
     return RUN(CASE(ids_go_stale_and_are_never_reused), CASE(a_refused_edit_changes_nothing_and_a_def_is_copied),
                CASE(saving_and_loading_changes_nothing), CASE(an_import_is_changed_by_id_and_added_to),
-               CASE(an_edited_value_is_no_longer_assumed), CASE(a_fault_is_named_with_its_place_and_cure),
-               CASE(outlines_may_touch_repeat_and_run_either_way), CASE(a_file_cut_at_any_byte_is_refused));
+               CASE(things_with_no_id_are_numbered), CASE(an_edited_value_is_no_longer_assumed),
+               CASE(a_fault_is_named_with_its_place_and_cure), CASE(outlines_may_touch_repeat_and_run_either_way),
+               CASE(a_file_cut_at_any_byte_is_refused));
 }

@@ -51,7 +51,8 @@ const lp_region *lp_plan_region(const lp_plan *plan, lp_light_id light);
 lp_status lp_plan_see(lp_plan *plan, lp_level_id level, lp_vec2 from, double radius, lp_region *out,
                       lp_error *error);
 
-// Tells of lamps inside walls, lamps that light no floor, and boundaries on no outline. Update the plan first.
+// Tells of lamps inside walls, lamps that light no floor, openings wider than their walls, and boundaries on no
+// outline. Update the plan first.
 void lp_plan_warnings(const lp_plan *plan, const lp_notices *notices);
 
 #ifdef __cplusplus

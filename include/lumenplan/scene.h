@@ -219,6 +219,9 @@ void lp_scene_destroy(lp_scene *scene);
 const lp_settings *lp_settings_get(const lp_scene *scene);
 lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error *error);
 
+// Whether it has a sky or a time, and has not chosen the sky "none".
+bool lp_scene_wants_daylight(const lp_scene *scene);
+
 // Tells each value that affects lux and that nobody gave: heights, lumens, materials.
 void lp_scene_assumptions(const lp_scene *scene, const lp_notices *notices);
 

@@ -5,8 +5,7 @@ int run_plan(building *b)
     const options *o = b->options;
     lp_bytes bytes;
     lp_plan_warnings(b->plan, &b->notices);
-    const lp_settings *settings = lp_settings_get(b->scene);
-    if (settings->sky.model > LP_SKY_NONE || (settings->sky.model == LP_SKY_UNSET && settings->time))
+    if (lp_scene_wants_daylight(b->scene))
         add_line(&b->told[LP_NOTICE_SKIPPED], "the daylight: this version shows lamps only");
     if (!o->output && !o->json)
         return deliver(b, lp_plan_svg(b->plan, &b->drawing, &bytes, &b->error), &bytes, NULL);

@@ -3,6 +3,7 @@
 #include "codec/values.h"
 #include "scene/assume.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct scene_reader {
@@ -19,6 +20,7 @@ typedef struct entry {
     lp_handle item; // the imported one that it changes, if any
     lp_any_def def;
     uint64_t given;
+    char made_id[32];
 } entry;
 
 static bool gave(const entry *e, const char *key)
@@ -42,15 +44,24 @@ static void start_entry(scene_reader *s, entry *e, const char *id)
            lp_schemas[e->kind].size);
 }
 
+// Results are listed by id, so a level, room, zone or light with none is numbered.
+static void make_id(const scene_reader *s, entry *e)
+{
+    if (lp_def_id(&e->def) || !(lp_schemas[e->kind].fields->flags & LP_NEEDED)) return;
+    int32_t number = s->reader.scene->stores[e->kind].count;
+    do (void)snprintf(e->made_id, sizeof e->made_id, "%s-%d", lp_schemas[e->kind].noun, ++number);
+    while (lp_item_find(s->reader.scene, e->kind, e->made_id).generation);
+    *(const char **)&e->def = e->made_id;
+}
+
 static lp_status check_needed(const scene_reader *s, const entry *e)
 {
     const lp_field *fields = lp_schemas[e->kind].fields;
-    for (const lp_field *f = fields; f->key; f++) {
+    for (const lp_field *f = fields + 1; f->key; f++) { // after the id
         bool given = e->given >> (f - fields) & 1, applies = lp_field_applies(f, &e->def);
         if (given && !applies)
             return LP_REFUSE(s->reader.error, "%s: only a spot has one; set \"kind\" to \"spot\"", f->key);
-        if (given || !applies || !(f->flags & LP_NEEDED) || e->item.generation || e->kind == LP_MATERIALS)
-            continue;
+        if (given || !applies || !(f->flags & LP_NEEDED) || e->item.generation) continue;
         return LP_REFUSE(
             s->reader.error, "%s: it is missing; add it%s", f->key,
             s->imports && lp_def_id(&e->def) ? ", or correct the id, which is not in the imported file" : "");
@@ -118,6 +129,7 @@ static lp_status read_entry(scene_reader *s, lp_kind kind, const char *id, const
                           &e.given));
     if (kind == LP_MATERIALS) e.def.material.id = id;
     LP_TRY(check_needed(s, &e));
+    make_id(s, &e);
     settle_assumptions(s, &e);
     if (kind == LP_LIGHTS) LP_TRY(finish_light(s, &e, object));
     LP_TRY(e.item.generation ? lp_item_set(r->scene, kind, e.item, &e.def, r->error)

@@ -11,6 +11,9 @@
 // How far past a wall's face to look for a floor.
 #define STEP_OUT 0.05
 
+// More runs than this through one point are duplicates, and any of them will do.
+enum { MOST_CANDIDATES = 64 };
+
 // A run that lies along a stretch of some line.
 typedef struct host {
     int32_t run;
@@ -104,10 +107,12 @@ static const lp_run *choose_run(cutter *c, lp_vec2 p, double width)
     lp_skeleton *s = c->skeleton;
     const lp_run *best = NULL;
     double best_score = -INFINITY;
+    int tried = 0;
     lp_boxtree_find(&s->run_tree, (lp_box){ p, p }, s->arena, &c->candidates);
     LP_EACH (const int32_t, index, c->candidates) {
         const lp_run *run = &s->runs.items[*index];
         if (distance_to(s, run, p) > run->half + LP_ASTRAY) continue;
+        if (++tried > MOST_CANDIDATES) break;
         lp_aperture a = fit(c, run, p, width);
         double score = 10 * (a.high - a.low) / width + (run->half > 0) - distance_to(s, run, p);
         if (score <= best_score + 1e-9) continue;

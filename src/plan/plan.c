@@ -194,31 +194,3 @@ lp_status lp_plan_see(lp_plan *plan, lp_level_id level, lp_vec2 from, double rad
     if (!(radius >= 0)) return LP_REFUSE(error, "radius: it is negative or not a number; give 0 or more");
     return see(plan, now->storeys[level.slot], from, radius, out, error);
 }
-
-void lp_plan_warnings(const lp_plan *plan, const lp_notices *notices)
-{
-    lp_roll buried = { 0 }, useless = { 0 };
-    for (lp_light_id id = { 0 }; lp_light_next(plan->scene, &id);) {
-        const lp_region *region = lp_plan_region(plan, id);
-        if (region && region->area == 0 && (region->in_wall || region->radius > 0))
-            lp_roll_add(region->in_wall ? &buried : &useless, lp_light_get(plan->scene, id)->id);
-    }
-    if (buried.count)
-        lp_tell(notices, LP_NOTICE_WARNING, "inside a wall, so dark on the plan until moved: %s",
-                lp_roll_text(&buried));
-    if (useless.count)
-        lp_tell(notices, LP_NOTICE_WARNING, "outside the rooms, with no floor in sight: %s",
-                lp_roll_text(&useless));
-
-    for (int32_t i = 0; i < plan->now.storey_count; i++) {
-        if (!plan->now.storeys[i]) continue;
-        LP_EACH (const int32_t, slot, lp_plan_cells(plan, i)->idle_boundaries) {
-            const lp_boundary_def *boundary = lp_slot_def(plan->scene, LP_BOUNDARIES, *slot);
-            if (boundary)
-                lp_tell(notices, LP_NOTICE_WARNING,
-                        "the boundary from [%.10g, %.10g] to [%.10g, %.10g] lies on no room's outline, so it "
-                        "opens nothing",
-                        boundary->from.x, boundary->from.z, boundary->to.x, boundary->to.z);
-        }
-    }
-}

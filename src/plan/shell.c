@@ -245,6 +245,26 @@ static bool extrude(lp_shell *shell, const lp_strata *strata, int32_t *blinded)
     return numbered && !shell->arena.failed;
 }
 
+// Marks a level's faces where they come within another level's box.
+static void mark_overlaid(lp_shell *shell, const lp_strata *level, int32_t first, int32_t end)
+{
+    const double touching = 0.001;
+    LP_EACH (const lp_strata, other, shell->levels) {
+        if (other == level || other->elevation >= level->elevation + level->ceiling ||
+            level->elevation >= other->elevation + other->ceiling)
+            continue;
+        lp_box theirs = lp_box_grown(other->cells->bounds, touching);
+        for (int32_t i = first; i < end && lp_boxes_meet(theirs, level->cells->bounds); i++) {
+            lp_face *face = &shell->faces.items[i];
+            lp_box box = LP_EMPTY_BOX;
+            for (int k = 0; k < 3; k++)
+                box = lp_box_with(
+                    box, lp_on_plan(lp_add3(shell->origin, lp_widen(shell->vertices.items[face->corners[k]]))));
+            face->overlaid |= lp_boxes_meet(box, theirs);
+        }
+    }
+}
+
 static void add_surface(lp_shell *shell, const lp_material_def *material)
 {
     lp_surface surface = { .shade = 1 };
@@ -283,6 +303,7 @@ lp_status lp_shell_build(lp_shell *shell, const lp_plan *plan, lp_error *error)
     for (int32_t i = 0; i < lp_slot_count(scene, LP_MATERIALS); i++)
         add_surface(shell, lp_slot_def(scene, LP_MATERIALS, i));
     for (int i = 0; i < LP_DEFAULT_MATERIAL_COUNT; i++) add_surface(shell, &lp_default_materials[i]);
+    lp_indices ends = { 0 }; // of each level's faces
     int32_t *blinded = LP_NEW(&shell->arena, int32_t, lp_slot_count(scene, LP_OPENINGS));
     LP_EACH_ITEM (const void, level, scene, LP_LEVELS) {
         lp_strata strata;
@@ -290,6 +311,10 @@ lp_status lp_shell_build(lp_shell *shell, const lp_plan *plan, lp_error *error)
             !extrude(shell, &strata, blinded))
             return LP_OUT_OF_MEMORY(error);
         LP_PUSH(&shell->arena, &shell->levels, strata);
+        LP_PUSH(&shell->arena, &ends, shell->faces.count);
     }
-    return shell->arena.failed ? LP_OUT_OF_MEMORY(error) : LP_OK;
+    if (shell->arena.failed) return LP_OUT_OF_MEMORY(error);
+    for (int32_t i = 0; i < ends.count; i++)
+        mark_overlaid(shell, &shell->levels.items[i], i ? ends.items[i - 1] : 0, ends.items[i]);
+    return LP_OK;
 }

@@ -1,5 +1,6 @@
 // The building in 3D: the cells of every level, extruded. Only the boundary of the air is made, so no face is
-// hidden behind another, and faces meet only at whole edges, so no ray can slip between them.
+// hidden behind another, and faces meet only at whole edges, so no ray can slip between them. Levels that
+// share space, such as two wings that each draw their party wall, are the exception.
 #ifndef LP_PLAN_SHELL_H
 #define LP_PLAN_SHELL_H
 
@@ -18,6 +19,7 @@ typedef struct lp_face {
     uint32_t corners[3];
     int32_t surfaces[2]; // on the side of (b - a) x (c - a), and on the other; LP_BARE inside a solid
     bool indoors;        // either side is
+    bool overlaid;       // another level may hide part of it, or have a face in the same place
 } lp_face;
 
 typedef struct lp_shell {

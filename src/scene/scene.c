@@ -110,6 +110,12 @@ const lp_settings *lp_settings_get(const lp_scene *scene)
     return scene->settings;
 }
 
+bool lp_scene_wants_daylight(const lp_scene *scene)
+{
+    lp_sky_model model = scene->settings->sky.model;
+    return model == LP_SKY_UNSET ? scene->settings->time != NULL : model != LP_SKY_NONE;
+}
+
 lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error *error)
 {
     LP_TRY(lp_validate_settings(scene, settings, error));

@@ -162,8 +162,9 @@ static void sample_sources(gatherer *g, const station *s, float rays, float leas
 }
 
 // Reads the cache where each ray has landed, and keeps those that must go on at the front of the wave.
-static void advance(gatherer *g, bool last)
+static void advance(gatherer *g, int leg)
 {
+    bool last = leg == MOST_LEGS;
     lp_wave *wave = &g->wave;
     int alive = 0;
     for (int i = 0; i < wave->count; i++) {
@@ -177,9 +178,11 @@ static void advance(gatherer *g, bool last)
             if (last) continue;
             lp_pass_pane(g->tracer, &landing, wave, i, alive, lp_random(&g->stream) * kept >= shares.transmitted);
             weight = lp_rgb_scale(weight, kept);
-        } else if (wave->distance[i] < landing.facet->patch_size && !last) {
-            weight = lp_rgb_times(weight, landing.surface->albedo);
-            if (lp_luminance(weight) < 1e-20F) continue;
+        } else if (wave->distance[i] < landing.facet->too_close && !last) {
+            // After a few legs, it goes on only as often as the surface reflects.
+            float chance = leg < 3 ? 1 : lp_luminance(landing.surface->albedo);
+            if (lp_random(&g->stream) >= chance) continue;
+            weight = lp_rgb_scale(lp_rgb_times(weight, landing.surface->albedo), 1 / chance);
             station s = { lp_landing_point(g->tracer, &landing, wave, i, 1),
                           landing.normal,
                           weight,
@@ -210,7 +213,7 @@ static void flush_wave(gatherer *g)
 {
     for (int leg = 1; g->wave.count > 0; leg++) {
         g->tracer->kernels->scatter(g->tracer->scene, &g->wave, leg == 1);
-        advance(g, leg == MOST_LEGS);
+        advance(g, leg);
     }
 }
 

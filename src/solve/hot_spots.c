@@ -52,7 +52,7 @@ static int32_t follow(const finder *f, lp_wave *wave, lp_emitter *found)
             if (lp_luminance(lumens) > 0)
                 found[count++] =
                     (lp_emitter){ lp_landing_point(f->tracer, &landing, wave, i, 1), landing.normal, LP_MATT,
-                                  lumens, fminf(landing.facet->patch_size, sqrtf(LP_CLOSE_TO_SPOT / lux)) };
+                                  lumens, fminf(landing.facet->too_close, sqrtf(LP_CLOSE_TO_SPOT / lux)) };
         }
         wave->count = alive;
     }

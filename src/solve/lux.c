@@ -23,11 +23,10 @@ static bool is_near(lp_vec3 p)
 static lp_status check_request(const lp_scene *scene, const lp_sensor *sensors, int count,
                                const lp_lux_options *options, lp_error *error)
 {
-    const lp_settings *settings = scene->settings;
-    if (settings->sky.model > LP_SKY_NONE || (settings->sky.model == LP_SKY_UNSET && settings->time))
+    if (lp_scene_wants_daylight(scene))
         return LP_REFUSE(error,
                          "%s: this version cannot compute daylight; choose the sky \"none\" for the lamps alone",
-                         settings->sky.model ? "sky" : "time");
+                         scene->settings->sky.model ? "sky" : "time");
     if (!(options->error >= 0.0005 && options->error <= 0.5))
         return LP_REFUSE(error, "error: %g is out of range; give a share from 0.0005 to 0.5", options->error);
     if (count < 0 || count > MOST_SENSORS)

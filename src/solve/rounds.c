@@ -6,7 +6,8 @@
 #include "base/status.h"
 
 // The share of the error that is set aside for what no set can show: the blur of the patches, and of the hot
-// spots' points. docs/lux.md has the measurement.
+// spots' points. Against converged runs it measured 0.1 to 0.5% at an error of 2%, the most for sensors on
+// surfaces.
 #define BLUR 0.25
 
 // The light paths' noise is shared by all the sensors of a room, so it does not average out over them as the

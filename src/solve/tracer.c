@@ -62,9 +62,11 @@ static int64_t cut_into_patches(lp_tracer *tracer, const lp_vec2 *extents, doubl
     int64_t total = 0;
     for (int32_t i = 0; i < tracer->shell->faces.count; i++) {
         lp_facet *f = &tracer->facets[i];
-        f->patch_size = (float)(tracer->shell->faces.items[i].indoors ? size : OUTDOOR_PATCH * size);
-        double rows = lp_clamp(ceil(extents[i].x / f->patch_size), 1, 2048);
-        double widest = lp_min(extents[i].z / f->patch_size, 2048);
+        const lp_face *face = &tracer->shell->faces.items[i];
+        double width = face->indoors ? size : OUTDOOR_PATCH * size;
+        double rows = lp_clamp(ceil(extents[i].x / width), 1, 2048), widest = lp_min(extents[i].z / width, 2048);
+        // A patch that is partly hidden holds too little light for its area.
+        f->too_close = face->overlaid ? INFINITY : (float)width;
         f->rows = (int32_t)rows;
         f->growth = (float)(lp_max(widest - 1, 0) / (2 * rows));
         for (int side = 0; side < 2; side++) {

@@ -15,7 +15,7 @@ typedef struct lp_facet {
     int32_t rows;
     float growth;
     float area;
-    float patch_size;
+    float too_close; // a ray from nearer than this cannot trust the patches
     float longest_side, altitudes[3];
     // The face, drawn in a little from its edges: a ray that leaves from it cannot start beyond a neighbouring
     // face.
