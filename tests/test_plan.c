@@ -265,6 +265,19 @@ TEST(a_short_step_leaves_no_hole)
     CLOSE(lit, 4 * LP_PI - (4 * acos(0.1) - 0.2 * sqrt(3.96)), 1e-12);
 }
 
+TEST(thick_walls_that_meet_at_an_open_boundary_keep_their_corner)
+{
+    // The walls belong to different rooms, and the boundary carries on where one of them ends.
+    home h = open_level(TWO_ROOMS ", 'boundaries': [{'from': [4, 2], 'to': [4, 4]}], 'walls': [" WALL(
+                            "4, 0", "4, 2", "0.4") "," WALL("4, 2", "8, 2", "0.2") "]",
+                        "");
+    assert_true(view_from(h, 3.85, 2.05, 1).in_wall && view_from(h, 4.1, 1, 1).in_wall);
+    lp_region region = view_from(h, 2, 3, 50);
+    assert_true(region_holds(&region, 7, 3));
+    assert_false(region_holds(&region, 5, 1));
+    close_home(h);
+}
+
 TEST(a_thin_divider_grows_no_wedge_of_wall)
 {
     const char *walls = WALL("-3, 0", "0, 0", "0.15") "," WALL("0, 0", "3, 0.02", "0");
@@ -318,17 +331,17 @@ TEST(only_what_changed_is_computed)
 
 int main(void)
 {
-    return RUN(CASE(a_free_lamp_lights_a_true_disc), CASE(a_wall_stops_light),
-               CASE(a_doorway_lets_a_beam_through_and_only_through), CASE(a_door_narrows_its_gap),
-               CASE(a_column_casts_the_shadow_that_its_size_dictates),
-               CASE(what_is_out_of_range_or_low_changes_nothing), CASE(an_edge_through_the_lamp_is_ignored),
-               CASE(crossing_barriers_are_lit_right_up_to_their_corner),
-               CASE(no_wedge_is_lost_where_the_angle_wraps), CASE(a_lamp_on_a_face_lights_that_side),
-               CASE(a_lamp_in_a_wall_is_reported_and_dark), CASE(what_does_not_fit_is_warned_of),
-               CASE(windows_and_outside_doors_change_nothing), CASE(interior_glass_is_clear_where_a_room_backs_it),
-               CASE(light_crosses_two_open_boundaries_only_where_it_sees_through_both),
-               CASE(light_lands_only_on_rooms), CASE(rounding_noise_hairlines_and_duplicates_are_ordinary),
-               CASE(a_door_joins_rooms_drawn_at_the_faces_of_a_wall), CASE(joins_have_no_teeth_and_no_gaps),
-               CASE(a_short_step_leaves_no_hole), CASE(a_thin_divider_grows_no_wedge_of_wall),
-               CASE(only_what_changed_is_computed));
+    return RUN(
+        CASE(a_free_lamp_lights_a_true_disc), CASE(a_wall_stops_light),
+        CASE(a_doorway_lets_a_beam_through_and_only_through), CASE(a_door_narrows_its_gap),
+        CASE(a_column_casts_the_shadow_that_its_size_dictates), CASE(what_is_out_of_range_or_low_changes_nothing),
+        CASE(an_edge_through_the_lamp_is_ignored), CASE(crossing_barriers_are_lit_right_up_to_their_corner),
+        CASE(no_wedge_is_lost_where_the_angle_wraps), CASE(a_lamp_on_a_face_lights_that_side),
+        CASE(a_lamp_in_a_wall_is_reported_and_dark), CASE(what_does_not_fit_is_warned_of),
+        CASE(windows_and_outside_doors_change_nothing), CASE(interior_glass_is_clear_where_a_room_backs_it),
+        CASE(light_crosses_two_open_boundaries_only_where_it_sees_through_both), CASE(light_lands_only_on_rooms),
+        CASE(rounding_noise_hairlines_and_duplicates_are_ordinary),
+        CASE(a_door_joins_rooms_drawn_at_the_faces_of_a_wall), CASE(joins_have_no_teeth_and_no_gaps),
+        CASE(a_short_step_leaves_no_hole), CASE(thick_walls_that_meet_at_an_open_boundary_keep_their_corner),
+        CASE(a_thin_divider_grows_no_wedge_of_wall), CASE(only_what_changed_is_computed));
 }

@@ -203,6 +203,17 @@ TEST(outlines_may_touch_repeat_and_run_either_way)
     }
 }
 
+TEST(a_file_past_the_limit_is_refused_unparsed)
+{
+    lp_scene *scene;
+    lp_bytes commas = { .data = malloc(5000000), .size = 5000000 };
+    memset(commas.data, ',', commas.size);
+    OK(lp_file_write("large.json", &commas, &last_error));
+    lp_bytes_free(&commas);
+    assert_int_equal(try_load("large.json", &scene), LP_BAD_INPUT);
+    CONTAINS(last_error.text, "over 4000000 values");
+}
+
 TEST(a_file_cut_at_any_byte_is_refused)
 {
     lp_bytes file;
@@ -221,5 +232,5 @@ int main(void)
                CASE(saving_and_loading_changes_nothing), CASE(an_import_is_changed_by_id_and_added_to),
                CASE(things_with_no_id_are_numbered), CASE(an_edited_value_is_no_longer_assumed),
                CASE(a_fault_is_named_with_its_place_and_cure), CASE(outlines_may_touch_repeat_and_run_either_way),
-               CASE(a_file_cut_at_any_byte_is_refused));
+               CASE(a_file_past_the_limit_is_refused_unparsed), CASE(a_file_cut_at_any_byte_is_refused));
 }

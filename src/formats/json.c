@@ -3,6 +3,9 @@
 #include "base/status.h"
 #include "formats/file.h"
 
+// Jansson takes up to 230 bytes for a value that is three in the file. A plan of 2,000 rooms has about 150,000.
+enum { MOST_VALUES = 4000000 };
+
 static const char *cure_for(const json_error_t *fault)
 {
     switch (json_error_code(fault)) {
@@ -20,6 +23,12 @@ static const char *cure_for(const json_error_t *fault)
 lp_status lp_json_parse(const lp_bytes *bytes, json_t **out, lp_error *error)
 {
     const char *text = lp_text_start(bytes);
+    size_t values = 0;
+    for (size_t i = 0; i < bytes->size; i++)
+        values += bytes->data[i] == ',' || bytes->data[i] == '{' || bytes->data[i] == '[';
+    *out = NULL;
+    if (values > MOST_VALUES)
+        return LP_REFUSE(error, "it has over %d values, the most that are read; split it", MOST_VALUES);
     json_error_t fault;
     *out = json_loadb(text, bytes->size - (size_t)(text - bytes->data),
                       JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
