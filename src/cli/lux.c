@@ -235,5 +235,6 @@ int run_lux(building *b)
     solver.progress = o->quiet ? NULL : show_progress;
     solver.user = &m;
     lp_scene_assumptions(b->scene, &b->notices);
+    lp_plan_warnings(b->plan, &b->notices);
     return o->sensors ? run_sensors(b, &solver) : run_rooms(b, &solver);
 }
