@@ -34,6 +34,9 @@ typedef struct building {
 // Opens the building, runs `work` on it, and closes it. Returns an exit status.
 int with_building(const options *o, int (*work)(building *b));
 
+// Applies --on and --off. Returns an exit status.
+int switch_lamps(building *b);
+
 // Makes the notices of a kind part of the result, on stdout. Those that are not go to stderr at the end.
 void list_notices(building *b, lp_notice_kind kind);
 

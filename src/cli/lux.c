@@ -1,41 +1,7 @@
 #include "cli/commands.h"
+#include "cli/progress.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
-
-typedef struct meter {
-    double next; // when to speak again
-    bool on_terminal, line_is_open;
-} meter;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-// A terminal gets one line that changes; a log gets a new one now and then.
-static bool show_progress(void *user, const lp_progress *progress)
-{
-    meter *m = user;
-    if (now() < m->next) return true;
-    m->next = now() + (m->on_terminal ? 0.2 : 2);
-    (void)fprintf(stderr, "%ssolving: round %d, %3.0f%%", m->on_terminal ? "\r" : "", progress->round,
-                  100 * progress->fraction);
-    if (progress->error >= 0) (void)fprintf(stderr, "; error so far %.2f%%", 100 * progress->error);
-    (void)fputs(m->on_terminal ? "\033[K" : "\n", stderr);
-    m->line_is_open = m->on_terminal;
-    return true;
-}
-
-static void clear_progress(meter *m)
-{
-    if (m->line_is_open) (void)fputs("\r\033[K", stderr);
-    m->line_is_open = false;
-}
 
 static void note_error(lines *notes, const lp_lux_summary *summary, const options *o)
 {
@@ -226,7 +192,7 @@ static int run_rooms(building *b, const lp_lux_options *solver)
 int run_lux(building *b)
 {
     const options *o = b->options;
-    meter m = { .next = now() + 1, .on_terminal = isatty(STDERR_FILENO) };
+    meter m = start_meter();
     lp_lux_options solver = lp_lux_defaults();
     solver.error = o->error;
     solver.seed = (uint64_t)o->seed;
