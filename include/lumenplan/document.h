@@ -27,6 +27,12 @@ typedef struct lp_document {
     // Makes the scene that the key "import" names. NULL if nothing can be imported.
     lp_status (*import)(void *user, const char *path, lp_scene **out, lp_error *error);
     void *user;
+    // Adds the profile in a file to the scene, unless it is there, and gives its id. May be NULL.
+    lp_status (*profile)(void *user, const char *path, lp_scene *scene, lp_profile_id *out, lp_error *error);
+    // Reads the file that a def names, and adds the mesh with its lights; or replaces `old`, if that is not all
+    // zeros. May be NULL.
+    lp_status (*mesh)(void *user, const lp_mesh_def *def, lp_mesh_id old, lp_scene *scene, lp_error *error);
+    lp_notices notices;
 } lp_document;
 
 // Makes a new scene. `allocator` may be NULL.
@@ -34,6 +40,7 @@ lp_status lp_scene_read(const lp_document *document, const lp_allocator *allocat
                         lp_error *error);
 
 // The whole scene as JSON, with whatever it imported written in. Reading it gives the same scene, to the last bit.
+// The files of profiles and meshes are named by the paths that the scene has.
 lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error);
 
 #ifdef __cplusplus

@@ -12,14 +12,27 @@ extern "C" {
 typedef struct lp_load_options {
     lp_allocator allocator;
     lp_notices notices;
-    void (*reading)(void *user, const char *path); // told of each building file, imported ones too
+    void (*reading)(void *user, const char *path); // told of each file that is read
     void *user;
 } lp_load_options;
 
-// Reads a scene file with all that it imports, or a houseplan-card plan. `options` may be NULL.
+// Reads a scene file with all that it names, or a houseplan-card plan. A mesh file gives a scene of that mesh, and
+// a photometric file a scene of that luminaire at the origin. `options` may be NULL, here and below.
 lp_status lp_scene_load(const char *path, const lp_load_options *options, lp_scene **out, lp_error *error);
 
+// The files of profiles and meshes are named from the folder of `path`.
 lp_status lp_scene_save(const lp_scene *scene, const char *path, lp_error *error);
+
+// What lp_scene_save would write there.
+lp_status lp_scene_json(const lp_scene *scene, const char *path, lp_bytes *out, lp_error *error);
+
+// Adds the profile in an IES or EULUMDAT (.ldt) file, unless the scene has it. Its id is the file's absolute path.
+lp_status lp_profile_load(lp_scene *scene, const char *path, const lp_load_options *options, lp_profile_id *out,
+                          lp_error *error);
+
+// Adds a mesh with the triangles of `def->file`, and the file's lights. `out` may be NULL.
+lp_status lp_mesh_load(lp_scene *scene, const lp_mesh_def *def, const lp_load_options *options, lp_mesh_id *out,
+                       lp_error *error);
 
 // Makes the scene follow a JSON file of Home Assistant states (lumenplan/states.h).
 lp_status lp_states_load(lp_scene *scene, const char *path, const lp_notices *notices, lp_error *error);
@@ -52,6 +65,9 @@ lp_status lp_inventory_json(const lp_scene *scene, const lp_names notices[3], lp
 
 // The picture that lp_plan_svg draws, as PNG.
 lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error);
+
+// Whether a path ends like ".svg", in either case. NULL does not.
+bool lp_has_ending(const char *path, const char *ending);
 
 // Writes a file whole or not at all: until it is complete, whatever was there stays.
 lp_status lp_file_write(const char *path, const lp_bytes *bytes, lp_error *error);

@@ -35,6 +35,7 @@ enum {
     LP_ASSUMED_HEIGHT = 1 << 1,
     LP_ASSUMED_SILL = 1 << 2,
     LP_ASSUMED_LUMENS = 1 << 3,
+    LP_ASSUMED_AXES = 1 << 4, // one of a rectangle's was zero, or they were parallel
 };
 
 // A closed outline of either winding. The first point need not be repeated.
@@ -53,9 +54,21 @@ typedef struct lp_names {
     int count;
 } lp_names;
 
+typedef struct lp_values {
+    const double *values;
+    int count;
+} lp_values;
+
+typedef struct lp_polyline {
+    const lp_vec3 *points;
+    int count;
+} lp_polyline;
+
 // All zeros names nothing. An id is never reused, though its slot is.
 // clang-format off
 typedef struct lp_material_id { uint32_t slot, generation; } lp_material_id;
+typedef struct lp_profile_id  { uint32_t slot, generation; } lp_profile_id;
+typedef struct lp_mesh_id     { uint32_t slot, generation; } lp_mesh_id;
 typedef struct lp_level_id    { uint32_t slot, generation; } lp_level_id;
 typedef struct lp_room_id     { uint32_t slot, generation; } lp_room_id;
 typedef struct lp_zone_id     { uint32_t slot, generation; } lp_zone_id;
@@ -74,6 +87,56 @@ typedef struct lp_material_def {
     lp_color color;       // with a reflectance too, only its hue counts
     double transmittance; // head-on, or LP_UNSET
 } lp_material_def;
+
+// A luminaire's measured intensity, as a type C table that is interpolated linearly. Gamma is the angle from its
+// nadir. C turns about that, anticlockwise as seen from behind the luminaire.
+typedef struct lp_profile_def {
+    const char *id; // needed
+    bool from_file; // then `id` is the file's path, and a saved scene holds only that
+    const char *name, *maker, *catalogue;
+    lp_values gamma;   // rising, within 0 to 180. There is no light beyond them.
+    lp_values planes;  // C angles, rising, from 0 and below 360. The last is followed by the first.
+    lp_values candela; // plane by plane
+    double watts;      // or LP_UNSET
+    double length, width, height; // of the luminous opening: along C0, along C90, and along the nadir
+    bool round;
+    lp_values tilt_angles, tilt_factors; // the lamp's output as the nadir turns from straight down; optional
+    double flux;                         // in lumens; filled in when it is stored
+} lp_profile_def;
+
+// Triangles of one material. They may wind either way, overlap, repeat, or have no area.
+typedef struct lp_mesh_part {
+    const char *material; // if the scene has none of this name, the next three count; and without them, "wall"
+    double reflectance;
+    lp_color color;
+    double transmittance;
+    lp_values triangles; // x, y and z of each of three corners
+} lp_mesh_part;
+
+lp_mesh_part lp_mesh_part_defaults(void);
+
+typedef struct lp_mesh_parts {
+    const lp_mesh_part *parts;
+    int count;
+} lp_mesh_parts;
+
+typedef enum lp_up_axis { LP_UP_AUTO, LP_UP_Y, LP_UP_Z } lp_up_axis;
+
+// Its triangles are scaled, stood upright, turned and then moved.
+typedef struct lp_mesh_def {
+    const char *id;   // needed
+    const char *file; // that `parts` was read from; then a saved scene holds only this
+    double units;     // metres to its unit; LP_UNSET: as the file says, or else 1
+    lp_up_axis up;    // LP_UP_AUTO: as the file says, or else +Y
+    double scale;
+    double rotation; // about +Y, anticlockwise as seen from above
+    lp_vec3 position;
+    const char *material; // of every part, in place of their own
+    bool lights;          // reading the file adds its lights to the scene, and then clears this
+    lp_mesh_parts parts;
+    double file_units; // what the file says, or LP_UNSET
+    lp_up_axis file_up;
+} lp_mesh_def;
 
 typedef struct lp_level_def {
     const char *id;
@@ -163,28 +226,54 @@ typedef struct lp_body_def {
     const char *material;
 } lp_body_def;
 
-typedef enum lp_light_kind { LP_POINT, LP_SPOT } lp_light_kind;
+// An LP_LUMINAIRE has the size and shape of its profile's luminous opening.
+typedef enum lp_light_kind { LP_POINT, LP_SPOT, LP_RECT, LP_STRIP, LP_LUMINAIRE } lp_light_kind;
 
 typedef struct lp_light_def {
     const char *id;    // needed
     lp_level_id level; // the plan that shows it; all zeros: the level at its height
     const char *name;
     lp_light_kind kind;
-    lp_vec3 position;
-    double lumens;
+    lp_vec3 position; // its centre; a strip's symbol
+    double lumens;    // LP_UNSET: as its profile has it, or by a strip's length
     double kelvin;  // or LP_UNSET
     lp_color color; // hue only; or LP_NO_COLOR
     bool on;
     double brightness;  // 0 to 1; scales the lumens
     double glow_radius; // of its pool on the plan
-    lp_vec3 direction;  // a spot's axis
+    lp_vec3 direction;  // a spot's axis, a profile's nadir, or the way that an aimed strip faces
     double beam_angle;  // a spot's full angle at half intensity
     const char *style, *group;
     const char *entity;                 // whose state it follows
     lp_names controlled_by;             // with no state of its own, it is on when any of these is
     bool fixed_color, fixed_brightness; // live states leave these alone
     unsigned assumed;
+    const char *profile; // the id of one
+    double watts;        // LP_UNSET: its profile's, or not known
+
+    // A rectangle shines along right x up. The two are stored as perpendicular unit vectors.
+    lp_vec3 right, up; // `right` is also a profile's C0
+    double half_width, half_height;
+    bool two_sided;
+    double barn_door_angle, barn_door_length; // from the normal; at 90 they hide nothing
+    // For real-time rendering. In lux every light casts shadows, and reaches everywhere.
+    bool casts_shadow;
+    double shadow_range; // LP_UNSET: across the building
+    double shadow_near;
+    double range; // 0: as lp_light_range has it
+
+    lp_polyline points;      // of a strip. One whose y is LP_UNSET is at the height of `position`.
+    double lumens_per_metre; // or LP_UNSET to go by `lumens`
+    bool aimed;              // a strip shines as a matt ribbon that faces `direction`, and not all round
 } lp_light_def;
+
+// Rows of like fittings over a room or a zone, lined up with its longest side.
+typedef struct lp_grid_def {
+    const char *room, *zone; // the id of one or the other
+    double columns, rows;    // whole numbers, each with half a space to the walls; or LP_UNSET to go by `spacing`
+    double spacing;          // centred in the room; or LP_UNSET
+    double height;           // above the floor; LP_UNSET: in the ceiling
+} lp_grid_def;
 
 typedef enum lp_sky_model { LP_SKY_UNSET, LP_SKY_NONE, LP_SKY_CIE_OVERCAST, LP_SKY_PEREZ } lp_sky_model;
 
@@ -232,6 +321,38 @@ double lp_room_outline_area(const lp_room_def *room);
 // materials too. Negative if there is no such material.
 double lp_material_factor(const lp_scene *scene, const char *id);
 
+// A light's flux at full brightness, before any barn doors.
+double lp_light_lumens(const lp_scene *scene, const lp_light_def *light);
+
+// Its power at full brightness, or LP_UNSET. A profile's is scaled as its lumens are.
+double lp_light_watts(const lp_scene *scene, const lp_light_def *light);
+
+// How far a rectangle reaches in real time: its `range`, or else to where it gives 0.1 lux head-on.
+double lp_light_range(const lp_scene *scene, const lp_light_def *light);
+
+typedef struct lp_profile_figures {
+    double peak;          // candela
+    double downward;      // the share of the flux
+    double beam_angle[2]; // the full angle at half the plane's peak, in C0-C180 and in C90-C270
+} lp_profile_figures;
+
+// For a stored def.
+lp_profile_figures lp_profile_measure(const lp_profile_def *profile);
+
+typedef struct lp_mesh_figures {
+    int triangles;
+    lp_vec3 min, max; // in the scene
+} lp_mesh_figures;
+
+lp_mesh_figures lp_mesh_measure(const lp_mesh_def *mesh);
+
+// Adds a copy of `light` at each place of a grid that is in the room and clear of its walls and columns. They are
+// named "ID-1", "ID-2" and so on, and are in the group "ID" unless they have another. With `turn`, their axes turn
+// with the room.
+lp_grid_def lp_grid_defaults(void);
+lp_status lp_grid_add(lp_scene *scene, const lp_grid_def *grid, const lp_light_def *light, bool turn,
+                      const lp_notices *notices, lp_error *error);
+
 lp_material_def lp_material_defaults(void);
 lp_status lp_material_add(lp_scene *scene, const lp_material_def *def, lp_material_id *out, lp_error *error);
 lp_status lp_material_set(lp_scene *scene, lp_material_id id, const lp_material_def *def, lp_error *error);
@@ -239,6 +360,22 @@ lp_status lp_material_remove(lp_scene *scene, lp_material_id id, lp_error *error
 const lp_material_def *lp_material_get(const lp_scene *scene, lp_material_id id);
 lp_material_id lp_material_find(const lp_scene *scene, const char *id);
 bool lp_material_next(const lp_scene *scene, lp_material_id *cursor);
+
+lp_profile_def lp_profile_defaults(void);
+lp_status lp_profile_add(lp_scene *scene, const lp_profile_def *def, lp_profile_id *out, lp_error *error);
+lp_status lp_profile_set(lp_scene *scene, lp_profile_id id, const lp_profile_def *def, lp_error *error);
+lp_status lp_profile_remove(lp_scene *scene, lp_profile_id id, lp_error *error);
+const lp_profile_def *lp_profile_get(const lp_scene *scene, lp_profile_id id);
+lp_profile_id lp_profile_find(const lp_scene *scene, const char *id);
+bool lp_profile_next(const lp_scene *scene, lp_profile_id *cursor);
+
+lp_mesh_def lp_mesh_defaults(void);
+lp_status lp_mesh_add(lp_scene *scene, const lp_mesh_def *def, lp_mesh_id *out, lp_error *error);
+lp_status lp_mesh_set(lp_scene *scene, lp_mesh_id id, const lp_mesh_def *def, lp_error *error);
+lp_status lp_mesh_remove(lp_scene *scene, lp_mesh_id id, lp_error *error);
+const lp_mesh_def *lp_mesh_get(const lp_scene *scene, lp_mesh_id id);
+lp_mesh_id lp_mesh_find(const lp_scene *scene, const char *id);
+bool lp_mesh_next(const lp_scene *scene, lp_mesh_id *cursor);
 
 // A level cannot be removed while anything is on it.
 lp_level_def lp_level_defaults(void);

@@ -32,6 +32,7 @@ int32_t lp_color_pack(double r, double g, double b);
 bool lp_color_parse(const char *text, int32_t *color);
 
 lp_rgb lp_color_linear(int32_t color);
+int32_t lp_color_encode(lp_rgb linear);
 
 // The colour's hue at a luminance of 1. Black has no hue, and gives white.
 lp_rgb lp_color_hue(int32_t color);

@@ -80,6 +80,16 @@ LP_KERNEL lp_wide lp_select(lp_mask mask, lp_wide yes, lp_wide no)
     return lp_from_bits((mask & lp_to_bits(yes)) | (~mask & lp_to_bits(no)));
 }
 
+LP_KERNEL lp_mask lp_differ(lp_mask a, lp_mask b)
+{
+    return a ^ b;
+}
+
+LP_KERNEL lp_mask lp_unless(lp_mask a, lp_mask b)
+{
+    return a & ~b;
+}
+
 LP_KERNEL lp_wide lp_least(lp_wide a, lp_wide b)
 {
     return lp_select(lp_less(a, b), a, b);
@@ -136,6 +146,39 @@ LP_KERNEL lp_wide lp_exp(lp_wide x)
 LP_KERNEL lp_wide lp_exp_complement(lp_wide x)
 {
     return lp_select(lp_less(x, lp_all(-0.3F)), 1.0F - lp_exp(x), -lp_exp_series(lp_greatest(x, lp_all(-0.3F))));
+}
+
+// atan2 for a y above 0. The angle is brought within a sixteenth of a turn of a multiple of an eighth, where a
+// minimax fit of four terms fills a float (Moshier 1989).
+LP_KERNEL lp_wide lp_angle(lp_wide y, lp_wide x)
+{
+    lp_wide size = lp_greatest(x, -x), small = lp_least(y, size), large = lp_greatest(y, size);
+    lp_mask middling = lp_less(0.41421356F * large, small);
+    lp_wide t = lp_select(middling, small - large, small) / lp_select(middling, small + large, large), t2 = t * t;
+    lp_wide angle = t + t * t2 * (-0.33332949F + t2 * (0.19977711F + t2 * (-0.13877686F + t2 * 0.08053744F)));
+    angle = lp_select(middling, angle + 0.78539816F, angle);
+    angle = lp_select(lp_less(size, y), 1.57079633F - angle, angle);
+    return lp_select(lp_less(x, lp_all(0.0F)), 3.14159265F - angle, angle);
+}
+
+LP_KERNEL lp_wide3 lp_triple(lp_wide x, lp_wide y, lp_wide z)
+{
+    return (lp_wide3){ x, y, z };
+}
+
+LP_KERNEL lp_wide3 lp_select3(lp_mask mask, lp_wide3 yes, lp_wide3 no)
+{
+    return (lp_wide3){ lp_select(mask, yes.x, no.x), lp_select(mask, yes.y, no.y), lp_select(mask, yes.z, no.z) };
+}
+
+LP_KERNEL lp_wide3 lp_difference(lp_wide3 a, lp_wide3 b)
+{
+    return (lp_wide3){ a.x - b.x, a.y - b.y, a.z - b.z };
+}
+
+LP_KERNEL lp_wide3 lp_outer(lp_wide3 a, lp_wide3 b)
+{
+    return (lp_wide3){ a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
 }
 
 LP_KERNEL lp_wide3 lp_sum(lp_wide3 a, lp_wide3 b)

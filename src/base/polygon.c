@@ -39,3 +39,38 @@ void lp_polygon_clip(const lp_points *polygon, lp_vec2 normal, double limit, lp_
         if (over_b <= 0) LP_PUSH(arena, out, b);
     }
 }
+
+double lp_rings_clearance(const lp_ring *rings, int count, lp_vec2 p)
+{
+    double nearest = INFINITY;
+    bool inside = false;
+    for (const lp_ring *ring = rings; ring < rings + count; ring++) {
+        inside ^= lp_polygon_contains(ring->points, ring->count, p);
+        for (int i = 0, before = ring->count - 1; i < ring->count; before = i++)
+            nearest = lp_min(nearest, lp_segment_distance2(p, ring->points[before], ring->points[i]));
+    }
+    return inside ? sqrt(nearest) : -sqrt(nearest);
+}
+
+lp_vec2 lp_longest_edge(const lp_ring *rings, int count)
+{
+    lp_vec2 axis = { 1, 0 };
+    double longest = 0;
+    for (const lp_ring *ring = rings; ring < rings + count; ring++) {
+        for (int i = 0, before = ring->count - 1; i < ring->count; before = i++) {
+            // Of edges that are the same to a millimetre, it is the first.
+            double length = lp_distance(ring->points[before], ring->points[i]);
+            if (length > longest + 1e-3) axis = lp_toward(ring->points[before], ring->points[i]);
+            longest = lp_max(longest, length);
+        }
+    }
+    return axis;
+}
+
+lp_box lp_rings_extent(const lp_ring *rings, int count, lp_frame frame)
+{
+    lp_box extent = LP_EMPTY_BOX;
+    for (const lp_ring *ring = rings; ring < rings + count; ring++)
+        for (int i = 0; i < ring->count; i++) extent = lp_box_with(extent, lp_to_frame(frame, ring->points[i]));
+    return extent;
+}

@@ -172,6 +172,12 @@ bool lp_same_word(const char *a, const char *b)
     return !*a && !*b;
 }
 
+const char *lp_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 int lp_edit_distance(const char *a, const char *b)
 {
     enum { LONGEST = 63 }; // letters past this are not compared

@@ -33,6 +33,9 @@ int lp_utf8_length(const char *text);
 // Compares, taking no notice of the case of ASCII letters.
 bool lp_same_word(const char *a, const char *b);
 
+// What follows the last slash.
+const char *lp_base_name(const char *path);
+
 // How many letters must be added, dropped or changed to turn one word into the other, whatever their case.
 int lp_edit_distance(const char *a, const char *b);
 

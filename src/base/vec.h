@@ -25,6 +25,12 @@ static inline double lp_clamp(double x, double low, double high)
     return lp_min(lp_max(x, low), high);
 }
 
+// Sums of decimals pick up noise in their last digits, which would be saved.
+static inline double lp_to_micrometre(double metres)
+{
+    return round(metres * 1e6) / 1e6;
+}
+
 static inline int32_t lp_min_int(int32_t a, int32_t b)
 {
     return a < b ? a : b;
@@ -198,6 +204,36 @@ static inline double lp_length3(lp_vec3 a)
 static inline lp_vec3 lp_unit3(lp_vec3 a)
 {
     return lp_scale3(a, 1 / lp_length3(a));
+}
+
+// a + k direction
+static inline lp_vec3 lp_along3(lp_vec3 a, lp_vec3 direction, double k)
+{
+    return lp_add3(a, lp_scale3(direction, k));
+}
+
+typedef struct lp_box3 {
+    lp_vec3 min, max;
+} lp_box3;
+
+#define LP_EMPTY_BOX3 ((lp_box3){ { INFINITY, INFINITY, INFINITY }, { -INFINITY, -INFINITY, -INFINITY } })
+
+static inline lp_box3 lp_box3_union(lp_box3 a, lp_box3 b)
+{
+    return (lp_box3){ { lp_min(a.min.x, b.min.x), lp_min(a.min.y, b.min.y), lp_min(a.min.z, b.min.z) },
+                      { lp_max(a.max.x, b.max.x), lp_max(a.max.y, b.max.y), lp_max(a.max.z, b.max.z) } };
+}
+
+static inline lp_box3 lp_box3_with(lp_box3 box, lp_vec3 p)
+{
+    return lp_box3_union(box, (lp_box3){ p, p });
+}
+
+// How far apart they are, along the axis on which that is most; 0 or less if they meet.
+static inline double lp_box3_gap(lp_box3 a, lp_box3 b)
+{
+    return lp_max(lp_max(lp_max(a.min.x - b.max.x, b.min.x - a.max.x), lp_max(a.min.y - b.max.y, b.min.y - a.max.y)),
+                  lp_max(a.min.z - b.max.z, b.min.z - a.max.z));
 }
 
 // Single precision, for light transport, which works about the building's own centre.

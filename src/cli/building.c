@@ -56,7 +56,7 @@ int building_failed(building *b)
 
 bool wants_picture(const options *o)
 {
-    return has_ending(o->output, ".svg") || has_ending(o->output, ".png");
+    return lp_has_ending(o->output, ".svg") || lp_has_ending(o->output, ".png");
 }
 
 int deliver(building *b, lp_status status, lp_bytes *bytes, const char *path)
@@ -76,7 +76,7 @@ int deliver_picture(building *b)
 {
     if (!wants_picture(b->options)) return EXIT_DONE;
     lp_bytes bytes;
-    lp_status status = (has_ending(b->options->output, ".png") ? lp_plan_png : lp_plan_svg)(b->plan, &b->drawing,
+    lp_status status = (lp_has_ending(b->options->output, ".png") ? lp_plan_png : lp_plan_svg)(b->plan, &b->drawing,
                                                                                             &bytes, &b->error);
     return deliver(b, status, &bytes, b->options->output);
 }

@@ -37,7 +37,7 @@ static int report_sensors(building *b, const lp_sensors *sensors, lp_reading *re
         add_line(&b->told[LP_NOTICE_WARNING],
                  "%d of the sensors lie inside a solid, and read 0; see the status column", buried);
     lp_bytes bytes;
-    bool json = has_ending(o->output, ".json") || (o->json && !o->output);
+    bool json = lp_has_ending(o->output, ".json") || (o->json && !o->output);
     status = json ? lp_readings_json(sensors, readings, &summary, as_names(&b->told[LP_NOTICE_ASSUMED]), &bytes,
                                      &b->error)
                   : lp_readings_csv(sensors, readings, &bytes, &b->error);
@@ -153,11 +153,11 @@ static int report_rooms(building *b, const lp_work_plane *plane, const lp_lux_ta
 {
     const options *o = b->options;
     lp_bytes bytes;
-    if (has_ending(o->output, ".csv")) {
+    if (lp_has_ending(o->output, ".csv")) {
         int status = deliver(b, lp_lux_table_csv(b->scene, table, &bytes, &b->error), &bytes, o->output);
         if (status != EXIT_DONE) return status;
     }
-    const char *path = has_ending(o->output, ".json") ? o->output : NULL;
+    const char *path = lp_has_ending(o->output, ".json") ? o->output : NULL;
     if (o->json || path) {
         lp_names assumed = as_names(&b->told[LP_NOTICE_ASSUMED]);
         int status =

@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef enum option_type { FLAG, TEXT, REPEATED, NUMBER, WHOLE } option_type;
 
@@ -77,12 +76,6 @@ int bad_input(const char *format, ...)
     return status;
 }
 
-bool has_ending(const char *path, const char *ending)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 void print_help(const command *c, FILE *to)
 {
     (void)fprintf(to, "Usage: lumenplan %s %s\n\n%s\n\n", c->name, c->usage, c->summary);
@@ -131,7 +124,7 @@ static bool ending_is_among(const char *path, const char *endings)
 {
     char ending[8];
     for (int used; sscanf(endings, "%7s%n", ending, &used) == 1; endings += used)
-        if (has_ending(path, ending)) return true;
+        if (lp_has_ending(path, ending)) return true;
     return false;
 }
 

@@ -45,7 +45,4 @@ void print_help(const command *c, FILE *to);
 int bad_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int bad_input(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// Whether the path ends like that, in either case.
-bool has_ending(const char *path, const char *ending);
-
 #endif

@@ -1,6 +1,6 @@
 // A document's entries change the imported items that share their ids, and add the rest.
 #include "base/status.h"
-#include "codec/values.h"
+#include "codec/entry.h"
 #include "scene/assume.h"
 
 #include <stdio.h>
@@ -14,23 +14,7 @@ typedef struct scene_reader {
     int32_t imported[LP_KIND_COUNT];
 } scene_reader;
 
-// An entry as it is being read.
-typedef struct entry {
-    lp_kind kind;
-    lp_handle item; // the imported one that it changes, if any
-    lp_any_def def;
-    uint64_t given;
-    char made_id[32];
-} entry;
-
-static bool gave(const entry *e, const char *key)
-{
-    const lp_field *fields = lp_schemas[e->kind].fields, *f = fields;
-    while (strcmp(f->key, key) != 0) f++;
-    return e->given >> (f - fields) & 1;
-}
-
-static void start_entry(scene_reader *s, entry *e, const char *id)
+static void start_entry(scene_reader *s, lp_entry *e, const char *id)
 {
     const lp_scene *scene = s->reader.scene;
     lp_handle item = lp_item_find(scene, e->kind, id);
@@ -38,14 +22,14 @@ static void start_entry(scene_reader *s, entry *e, const char *id)
         s->unclaimed[e->kind][item.slot] = false;
         e->item = item;
     }
-    // A material is replaced whole, as its fields exclude each other.
-    bool keeps = e->item.generation && e->kind != LP_MATERIALS;
+    // A material or a profile is replaced whole, as its fields go together.
+    bool keeps = e->item.generation && e->kind != LP_MATERIALS && e->kind != LP_PROFILES;
     memcpy(&e->def, keeps ? lp_item_get(scene, e->kind, item) : lp_schemas[e->kind].defaults,
            lp_schemas[e->kind].size);
 }
 
 // Results are listed by id, so a level, room, zone or light with none is numbered.
-static void make_id(const scene_reader *s, entry *e)
+static void make_id(const scene_reader *s, lp_entry *e)
 {
     if (lp_def_id(&e->def) || !(lp_schemas[e->kind].fields->flags & LP_NEEDED)) return;
     int32_t number = s->reader.scene->stores[e->kind].count;
@@ -54,14 +38,14 @@ static void make_id(const scene_reader *s, entry *e)
     *(const char **)&e->def = e->made_id;
 }
 
-static lp_status check_needed(const scene_reader *s, const entry *e)
+static lp_status check_needed(const scene_reader *s, const lp_entry *e)
 {
     const lp_field *fields = lp_schemas[e->kind].fields;
     for (const lp_field *f = fields + 1; f->key; f++) { // after the id
         bool given = e->given >> (f - fields) & 1, applies = lp_field_applies(f, &e->def);
-        if (given && !applies)
-            return LP_REFUSE(s->reader.error, "%s: only a spot has one; set \"kind\" to \"spot\"", f->key);
-        if (given || !applies || !(f->flags & LP_NEEDED) || e->item.generation) continue;
+        if (given && !applies) return LP_REFUSE(s->reader.error, "%s: %s", f->key, f->scope->refusal);
+        if (given || !applies || !(f->flags & LP_NEEDED) || e->item.generation || e->derived >> (f - fields) & 1)
+            continue;
         return LP_REFUSE(
             s->reader.error, "%s: it is missing; add it%s", f->key,
             s->imports && lp_def_id(&e->def) ? ", or correct the id, which is not in the imported file" : "");
@@ -72,7 +56,7 @@ static lp_status check_needed(const scene_reader *s, const entry *e)
 // A value that is left out of a new entry is assumed. One that is given is not, unless the entry lists it as
 // assumed and it still has its stand-in: so a saved file remembers what was assumed, until someone edits the
 // value.
-static void settle_assumptions(const scene_reader *s, entry *e)
+static void settle_assumptions(const scene_reader *s, lp_entry *e)
 {
     unsigned *assumed = lp_def_assumed(e->kind, &e->def);
     if (!assumed) return;
@@ -80,36 +64,22 @@ static void settle_assumptions(const scene_reader *s, entry *e)
     int32_t slot = e->item.generation ? (int32_t)e->item.slot : -1;
     lp_any_def stand_in = e->def;
     lp_assume(s->reader.scene, e->kind, slot, &stand_in);
+    unsigned left_out = 0, given = 0;
     for (const lp_field *f = fields; f->key; f++) {
-        if (!(e->given >> (f - fields) & 1))
-            *assumed |= slot < 0 ? f->assumed : 0;
-        else if (!gave(e, "assumed") ||
-                 memcmp(LP_FIELD(char, &e->def, f), LP_FIELD(char, &stand_in, f), f->size) != 0)
+        bool there = e->given >> (f - fields) & 1;
+        *(there ? &given : &left_out) |= f->assumed;
+        if (there && (!lp_gave(e, "assumed") ||
+                      memcmp(LP_FIELD(char, &e->def, f), LP_FIELD(char, &stand_in, f), f->size) != 0))
             *assumed &= ~f->assumed;
     }
+    if (slot < 0) *assumed |= left_out & ~given;
     lp_assume(s->reader.scene, e->kind, slot, &e->def);
 }
 
-// "mounting_height" sets how high a lamp is without repeating where it is.
-static lp_status finish_light(scene_reader *s, entry *e, const lp_value *object)
+static lp_status store(lp_reader *r, lp_entry *e, const lp_value *object)
 {
-    lp_reader *r = &s->reader;
-    lp_light_def *light = &e->def.light;
-    if (gave(e, "kelvin") && !gave(e, "color")) light->color = LP_NO_COLOR;
-    if (gave(e, "color") && !gave(e, "kelvin")) light->kelvin = LP_UNSET;
-    lp_value height = lp_member_named(r, object, "mounting_height");
-    if (height.type == LP_NULL) return LP_OK;
-    const lp_level_def *level = lp_level_get(r->scene, light->level);
-    lp_status status = lp_expect(r, &height, LP_NUMBER, "metres above the floor");
-    if (status == LP_OK && !level)
-        status = LP_REFUSE(r->error, "the light has no \"level\" to measure it from; add one");
-    if (status != LP_OK) {
-        lp_error_prefix(r->error, "mounting_height: ");
-        return status;
-    }
-    light->position.y = level->elevation + height.number;
-    light->assumed &= ~(unsigned)LP_ASSUMED_HEIGHT;
-    return LP_OK;
+    if (e->kind == LP_LIGHTS) return lp_store_light(r, e, object);
+    return e->kind == LP_MESHES ? lp_store_mesh(r, e) : lp_store_entry(r, e);
 }
 
 static lp_status read_list(scene_reader *s, const lp_value *owner, lp_kind kind, lp_level_id level);
@@ -119,21 +89,20 @@ static lp_status read_entry(scene_reader *s, lp_kind kind, const char *id, const
 {
     static const char *const others[LP_KIND_COUNT][7] = {
         [LP_LEVELS] = { "rooms", "zones", "walls", "boundaries", "openings", "bodies" },
-        [LP_LIGHTS] = { "mounting_height" },
+        [LP_LIGHTS] = { "mounting_height", "grid" },
     };
     lp_reader *r = &s->reader;
-    entry e = { .kind = kind };
+    lp_entry e = { .kind = kind };
     start_entry(s, &e, id);
     if (level.generation) *lp_def_level(&e.def) = level;
     LP_TRY(lp_read_fields(r, object, lp_schemas[kind].fields, others[kind], lp_schemas[kind].defaults, &e.def,
                           &e.given));
     if (kind == LP_MATERIALS) e.def.material.id = id;
+    if (kind == LP_LIGHTS) LP_TRY(lp_prepare_light(r, &e, object));
     LP_TRY(check_needed(s, &e));
     make_id(s, &e);
     settle_assumptions(s, &e);
-    if (kind == LP_LIGHTS) LP_TRY(finish_light(s, &e, object));
-    LP_TRY(e.item.generation ? lp_item_set(r->scene, kind, e.item, &e.def, r->error)
-                             : lp_item_add(r->scene, kind, &e.def, &e.item, r->error));
+    LP_TRY(store(r, &e, object));
     lp_arena_clear(&r->scratch);
     for (lp_kind part = LP_ROOMS; kind == LP_LEVELS && part <= LP_BODIES; part++)
         LP_TRY(read_list(s, object, part, (lp_level_id){ e.item.slot, e.item.generation }));
@@ -177,19 +146,24 @@ static lp_status read_materials(scene_reader *s, const lp_value *materials)
     return status;
 }
 
+// Whatever the scene has of a kind so far can be changed by an entry.
+static lp_status offer(scene_reader *s, lp_kind kind)
+{
+    s->imported[kind] = lp_slot_count(s->reader.scene, kind);
+    s->unclaimed[kind] = LP_NEW(&s->arena, bool, s->imported[kind]);
+    if (!s->unclaimed[kind]) return LP_OUT_OF_MEMORY(s->reader.error);
+    memset(s->unclaimed[kind], true, (size_t)s->imported[kind]);
+    return LP_OK;
+}
+
 static lp_status read_contents(scene_reader *s)
 {
     static const char *const others[] = {
-        "lumenplan", "import", "materials", "levels", "lights", "$schema", NULL
+        "lumenplan", "import", "materials", "profiles", "meshes", "levels", "lights", "$schema", NULL
     };
     lp_reader *r = &s->reader;
     const lp_value *root = &r->document->root;
-    for (int kind = 0; kind < LP_KIND_COUNT; kind++) {
-        s->imported[kind] = lp_slot_count(r->scene, kind);
-        s->unclaimed[kind] = LP_NEW(&s->arena, bool, s->imported[kind]);
-        if (!s->unclaimed[kind]) return LP_OUT_OF_MEMORY(r->error);
-        memset(s->unclaimed[kind], true, (size_t)s->imported[kind]);
-    }
+    for (lp_kind kind = 0; kind < LP_LIGHTS; kind++) LP_TRY(offer(s, kind));
     lp_settings settings = *r->scene->settings;
     uint64_t given;
     LP_TRY(lp_read_fields(r, root, lp_settings_schema.fields, others, lp_settings_schema.defaults, &settings,
@@ -197,7 +171,8 @@ static lp_status read_contents(scene_reader *s)
     LP_TRY(lp_settings_set(r->scene, &settings, r->error));
     lp_value materials = lp_member_named(r, root, "materials");
     LP_TRY(read_materials(s, &materials));
-    LP_TRY(read_list(s, root, LP_LEVELS, (lp_level_id){ 0 }));
+    for (lp_kind kind = LP_PROFILES; kind <= LP_LEVELS; kind++) LP_TRY(read_list(s, root, kind, (lp_level_id){ 0 }));
+    LP_TRY(offer(s, LP_LIGHTS)); // with those that the meshes brought
     lp_assume_all(r->scene, LP_LEVELS);
     lp_assume_all(r->scene, LP_LIGHTS);
     return read_list(s, root, LP_LIGHTS, (lp_level_id){ 0 });

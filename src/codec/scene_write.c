@@ -1,6 +1,6 @@
 // One item to a line, with only the fields that differ from their defaults.
-#include "base/text.h"
-#include "lumenplan/document.h"
+#include "codec/scene_write.h"
+
 #include "scene/scene.h"
 
 #include <string.h>
@@ -8,6 +8,7 @@
 typedef struct writer {
     lp_text text;
     const lp_scene *scene;
+    const char *folder;
 } writer;
 
 static bool is_default(const lp_field *f, const void *def, const void *defaults)
@@ -16,6 +17,8 @@ static bool is_default(const lp_field *f, const void *def, const void *defaults)
     case LP_FIELD_RING: return LP_FIELD(lp_ring, def, f)->count == 0;
     case LP_FIELD_RINGS: return LP_FIELD(lp_rings, def, f)->count == 0;
     case LP_FIELD_NAMES: return LP_FIELD(lp_names, def, f)->count == 0;
+    case LP_FIELD_VALUES: return LP_FIELD(lp_values, def, f)->count == 0;
+    case LP_FIELD_UNITS:
     case LP_FIELD_NUMBER: return *LP_FIELD(double, def, f) == *LP_FIELD(double, defaults, f);
     case LP_FIELD_GROUP:
         for (const lp_field *inner = f->group; inner->key; inner++)
@@ -32,7 +35,35 @@ static void put_ring(lp_text *text, lp_ring ring)
     lp_text_put(text, "]");
 }
 
-// For a field that is a list and is not empty.
+// An absolute path is given from the folder, so that the files can be moved together.
+static void put_path(writer *w, const char *path)
+{
+    const char *folder = w->folder;
+    lp_text relative = lp_text_on(&w->text.bytes.allocator);
+    if (folder && path[0] == '/') {
+        size_t shared = 0;
+        for (size_t i = 0; path[i] && path[i] == folder[i]; i++)
+            if (path[i] == '/') shared = i + 1;
+        for (const char *c = folder + shared; *c; c++)
+            if (*c == '/') lp_text_put(&relative, "../");
+        path += shared;
+    }
+    lp_text_put(&relative, "%s", path);
+    if (!relative.failed) lp_text_put(&w->text, "%j", relative.bytes.data);
+    w->text.failed |= relative.failed;
+    lp_bytes_free(&relative.bytes);
+}
+
+static void put_units(lp_text *text, double metres)
+{
+    const lp_unit *unit = lp_units;
+    while (unit->symbol && unit->metres != metres) unit++;
+    if (unit->symbol)
+        lp_text_put(text, "%j", unit->symbol);
+    else
+        lp_text_put(text, "%r", metres);
+}
+
 static void put_list(lp_text *text, const lp_field *f, const void *def)
 {
     const char *before = "[";
@@ -40,6 +71,17 @@ static void put_list(lp_text *text, const lp_field *f, const void *def)
         for (int i = 0; i < LP_FIELD(lp_rings, def, f)->count; i++, before = ", ") {
             lp_text_put(text, "%s", before);
             put_ring(text, LP_FIELD(lp_rings, def, f)->rings[i]);
+        }
+    } else if (f->type == LP_FIELD_VALUES) {
+        for (int i = 0; i < LP_FIELD(lp_values, def, f)->count; i++, before = ", ")
+            lp_text_put(text, "%s%r", before, LP_FIELD(lp_values, def, f)->values[i]);
+        if (*before == '[') lp_text_put(text, "[");
+    } else if (f->type == LP_FIELD_POLYLINE) {
+        for (int i = 0; i < LP_FIELD(lp_polyline, def, f)->count; i++, before = ", ") {
+            lp_vec3 p = LP_FIELD(lp_polyline, def, f)->points[i];
+            lp_text_put(text, "%s[%r, ", before, p.x);
+            if (lp_is_set(p.y)) lp_text_put(text, "%r, ", p.y);
+            lp_text_put(text, "%r]", p.z);
         }
     } else if (f->type == LP_FIELD_NAMES) {
         for (int i = 0; i < LP_FIELD(lp_names, def, f)->count; i++, before = ", ")
@@ -57,6 +99,15 @@ static void put_list(lp_text *text, const lp_field *f, const void *def)
 static void put_fields(writer *w, const lp_field *fields, const void *def, const void *defaults, const char *first,
                        const char *between);
 
+static void put_parts(writer *w, lp_mesh_parts list)
+{
+    for (int i = 0; i < list.count; i++) {
+        put_fields(w, lp_part_schema.fields, &list.parts[i], lp_part_schema.defaults, i ? ", {" : "[{", ", ");
+        lp_text_put(&w->text, "}");
+    }
+    lp_text_put(&w->text, "]");
+}
+
 static void put_value(writer *w, const lp_field *f, const void *def, const void *defaults)
 {
     lp_text *text = &w->text;
@@ -66,6 +117,9 @@ static void put_value(writer *w, const lp_field *f, const void *def, const void 
     case LP_FIELD_TEXT:
     case LP_FIELD_MATERIAL: lp_text_put(text, "%j", *LP_FIELD(const char *, def, f)); break;
     case LP_FIELD_NUMBER: lp_text_put(text, "%r", *LP_FIELD(double, def, f)); break;
+    case LP_FIELD_UNITS: put_units(text, *LP_FIELD(double, def, f)); break;
+    case LP_FIELD_PATH: put_path(w, *LP_FIELD(const char *, def, f)); break;
+    case LP_FIELD_PARTS: put_parts(w, *LP_FIELD(lp_mesh_parts, def, f)); break;
     case LP_FIELD_BOOL: lp_text_put(text, *LP_FIELD(bool, def, f) ? "true" : "false"); break;
     case LP_FIELD_CHOICE: lp_text_put(text, "%j", f->words[*LP_FIELD(unsigned, def, f)]); break;
     case LP_FIELD_COLOR: lp_text_put(text, "\"%c\"", *LP_FIELD(lp_color, def, f)); break;
@@ -89,6 +143,7 @@ static void put_fields(writer *w, const lp_field *fields, const void *def, const
     for (const lp_field *f = fields; f->key; f++) {
         if (!lp_field_applies(f, def) || (!(f->flags & (LP_NEEDED | LP_ALWAYS)) && is_default(f, def, defaults)))
             continue;
+        if (f->flags & LP_OPTIONAL && !lp_is_set(*LP_FIELD(double, def, f))) continue;
         lp_text_put(&w->text, "%s%j: ", first, f->key);
         put_value(w, f, def, defaults);
         first = between;
@@ -120,12 +175,20 @@ static void put_level(writer *w, const lp_level_def *level, const lp_contents *c
     lp_text_put(&w->text, "\n    }");
 }
 
+static bool is_saved(lp_kind kind, const void *def)
+{
+    return kind != LP_PROFILES || !((const lp_profile_def *)def)->from_file;
+}
+
 static void put_all(writer *w, lp_kind kind, const lp_contents *contents)
 {
-    if (kind == LP_MATERIALS && w->scene->stores[kind].count == 0) return;
+    bool any = kind >= LP_LEVELS;
+    LP_EACH_ITEM (const void, def, w->scene, kind) any |= is_saved(kind, def);
+    if (!any) return;
     lp_text_put(&w->text, ",\n  %j: %s", lp_schemas[kind].list, kind == LP_MATERIALS ? "{" : "[");
     const char *comma = "";
     LP_EACH_ITEM (const void, def, w->scene, kind) {
+        if (!is_saved(kind, def)) continue;
         lp_text_put(&w->text, "%s", comma);
         if (kind == LP_LEVELS)
             put_level(w, def, &contents[def_slot]);
@@ -136,20 +199,24 @@ static void put_all(writer *w, lp_kind kind, const lp_contents *contents)
     lp_text_put(&w->text, "\n  %s", kind == LP_MATERIALS ? "}" : "]");
 }
 
-lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error)
+lp_status lp_scene_write_in(const lp_scene *scene, const char *folder, lp_bytes *out, lp_error *error)
 {
     lp_arena arena = lp_arena_on(&scene->arena.allocator);
-    writer w = { lp_text_on(&arena.allocator), scene };
+    writer w = { lp_text_on(&arena.allocator), scene, folder };
     const lp_contents *contents = lp_scene_contents(scene, &arena);
     w.text.failed = !contents;
     if (contents) {
         lp_text_put(&w.text, "{\n  \"lumenplan\": 1");
         put_fields(&w, lp_settings_schema.fields, scene->settings, lp_settings_schema.defaults, ",\n  ", ",\n  ");
-        put_all(&w, LP_MATERIALS, contents);
-        put_all(&w, LP_LEVELS, contents);
+        for (lp_kind kind = LP_MATERIALS; kind <= LP_LEVELS; kind++) put_all(&w, kind, contents);
         put_all(&w, LP_LIGHTS, contents);
         lp_text_put(&w.text, "\n}\n");
     }
     lp_arena_clear(&arena);
     return lp_text_finish(&w.text, out, error);
+}
+
+lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error)
+{
+    return lp_scene_write_in(scene, NULL, out, error);
 }

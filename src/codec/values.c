@@ -8,7 +8,7 @@
 
 // Words of the format that this version has nothing behind. They are refused, since ignoring one would change the
 // light.
-static const char *const unsupported[] = { "meshes", "balls", "viewpoints", "profile", "rect", "strip", NULL };
+static const char *const unsupported[] = { "balls", "viewpoints", NULL };
 
 static int index_of(const char *const *words, const char *word)
 {
@@ -50,11 +50,11 @@ static lp_status read_numbers(const lp_reader *r, const lp_value *value, int cou
     return LP_OK;
 }
 
-static lp_status read_vec2(const lp_reader *r, const lp_value *value, lp_vec2 *out)
+static lp_status read_vec2(lp_reader *r, const lp_value *value, void *out)
 {
     double n[2] = { 0 };
     LP_TRY(read_numbers(r, value, 2, n));
-    *out = (lp_vec2){ n[0], n[1] };
+    *(lp_vec2 *)out = (lp_vec2){ n[0], n[1] };
     return LP_OK;
 }
 
@@ -66,50 +66,80 @@ static lp_status read_vec3(const lp_reader *r, const lp_value *value, lp_vec3 *o
     return LP_OK;
 }
 
-static lp_status read_ring(lp_reader *r, const lp_value *value, lp_ring *out)
+// Reads one element of a list into its place.
+typedef lp_status element_reader(lp_reader *r, const lp_value *value, void *out);
+
+// The items go in the scratch. `noun` names one of them in an error.
+static lp_status read_list(lp_reader *r, const lp_value *value, const char *cure, const char *noun, size_t size,
+                           element_reader *read, const void **items, int *count)
 {
-    LP_TRY(lp_expect(r, value, LP_LIST, "a list of points, [[x, z], ...]"));
-    lp_vec2 *points = LP_NEW(&r->scratch, lp_vec2, value->count);
-    if (!points) return LP_OUT_OF_MEMORY(r->error);
+    LP_TRY(lp_expect(r, value, LP_LIST, cure));
+    char *block = lp_arena_allocate(&r->scratch, (size_t)value->count, size);
+    if (!block) return LP_OUT_OF_MEMORY(r->error);
     for (int i = 0; i < value->count; i++) {
-        lp_value point = element(r, value, i);
-        if (read_vec2(r, &point, &points[i]) == LP_OK) continue;
-        lp_error_prefix(r->error, "point %d: ", i + 1);
-        return LP_BAD_INPUT;
+        lp_value item = element(r, value, i);
+        lp_status status = read(r, &item, block + i * size);
+        if (status == LP_OK) continue;
+        lp_error_prefix(r->error, "%s %d: ", noun, i + 1);
+        return status;
     }
-    *out = (lp_ring){ points, value->count };
+    *items = block;
+    *count = value->count;
     return LP_OK;
 }
 
-static lp_status read_rings(lp_reader *r, const lp_value *value, lp_rings *out)
+#define READ_LIST(r, value, cure, noun, read, list, member) \
+    read_list(r, value, cure, noun, sizeof *(list)->member, read, (const void **)&(list)->member, &(list)->count)
+
+static lp_status read_ring(lp_reader *r, const lp_value *value, void *out)
 {
-    LP_TRY(lp_expect(r, value, LP_LIST, "a list of outlines"));
-    lp_ring *rings = LP_NEW(&r->scratch, lp_ring, value->count);
-    if (!rings) return LP_OUT_OF_MEMORY(r->error);
-    for (int i = 0; i < value->count; i++) {
-        lp_value ring = element(r, value, i);
-        lp_status status = read_ring(r, &ring, &rings[i]);
-        if (status == LP_OK) continue;
-        lp_error_prefix(r->error, "outline %d: ", i + 1);
-        return status;
-    }
-    *out = (lp_rings){ rings, value->count };
-    return LP_OK;
+    return READ_LIST(r, value, "a list of points, [[x, z], ...]", "point", read_vec2, (lp_ring *)out, points);
+}
+
+static lp_status read_name(lp_reader *r, const lp_value *value, void *out)
+{
+    *(const char **)out = value->text;
+    return lp_expect(r, value, LP_STRING, "a name in quotes");
 }
 
 static lp_status read_names(lp_reader *r, const lp_value *value, lp_names *out)
 {
-    const char *cure = "a list of names in quotes";
-    LP_TRY(lp_expect(r, value, LP_LIST, cure));
-    const char **names = LP_NEW(&r->scratch, const char *, value->count);
-    if (!names) return LP_OUT_OF_MEMORY(r->error);
-    for (int i = 0; i < value->count; i++) {
-        lp_value name = element(r, value, i);
-        LP_TRY(lp_expect(r, &name, LP_STRING, cure));
-        names[i] = name.text;
-    }
-    *out = (lp_names){ names, value->count };
+    return READ_LIST(r, value, "a list of names in quotes", "name", read_name, out, names);
+}
+
+static lp_status read_number(lp_reader *r, const lp_value *value, void *out)
+{
+    *(double *)out = value->number;
+    return lp_expect(r, value, LP_NUMBER, "a number, without quotes");
+}
+
+// A point of a strip may leave out its height.
+static lp_status read_strip_point(lp_reader *r, const lp_value *value, void *out)
+{
+    if (value->type != LP_LIST || value->count != 2) return read_vec3(r, value, out);
+    lp_vec2 p = { 0 };
+    LP_TRY(read_vec2(r, value, &p));
+    *(lp_vec3 *)out = (lp_vec3){ p.x, LP_UNSET, p.z };
     return LP_OK;
+}
+
+static lp_status read_part(lp_reader *r, const lp_value *value, void *out)
+{
+    uint64_t given;
+    memcpy(out, lp_part_schema.defaults, lp_part_schema.size);
+    return lp_read_fields(r, value, lp_part_schema.fields, NULL, lp_part_schema.defaults, out, &given);
+}
+
+static lp_status read_units(lp_reader *r, const lp_value *value, double *out)
+{
+    for (const lp_unit *unit = lp_units; value->type == LP_STRING && unit->symbol; unit++) {
+        *out = unit->metres;
+        if (lp_same_word(value->text, unit->symbol) || lp_same_word(value->text, unit->names[0]) ||
+            lp_same_word(value->text, unit->names[1]))
+            return LP_OK;
+    }
+    *out = value->number;
+    return lp_expect(r, value, LP_NUMBER, "\"m\", \"cm\", \"mm\", \"in\" or \"ft\", or a number of metres");
 }
 
 static lp_status read_word(const lp_reader *r, const char *word, const char *const *words, unsigned *out)
@@ -120,9 +150,7 @@ static lp_status read_word(const lp_reader *r, const char *word, const char *con
         if (lp_same_word(words[i], word)) return LP_OK;
         lp_roll_add(&choices, words[i]);
     }
-    return LP_REFUSE(r->error, "\"%.60s\" is not %s; give one of %s", word,
-                     index_of(unsupported, word) < 0 ? "known" : "supported by this version",
-                     lp_roll_text(&choices));
+    return LP_REFUSE(r->error, "\"%.60s\" is not known; give one of %s", word, lp_roll_text(&choices));
 }
 
 static lp_status read_bits(lp_reader *r, const lp_value *value, const char *const *words, unsigned *out)
@@ -158,16 +186,23 @@ static lp_status read_field(lp_reader *r, const lp_value *value, const lp_field 
 {
     uint64_t given;
     switch (f->type) {
-    case LP_FIELD_NUMBER:
-        *LP_FIELD(double, def, f) = value->number;
-        return lp_expect(r, value, LP_NUMBER, "a number, without quotes");
+    case LP_FIELD_NUMBER: return read_number(r, value, LP_FIELD(double, def, f));
+    case LP_FIELD_UNITS: return read_units(r, value, LP_FIELD(double, def, f));
+    case LP_FIELD_VALUES:
+        return READ_LIST(r, value, "a list of numbers", "number", read_number, LP_FIELD(lp_values, def, f), values);
+    case LP_FIELD_POLYLINE:
+        return READ_LIST(r, value, "a list of points, [[x, y, z], ...]", "point", read_strip_point,
+                         LP_FIELD(lp_polyline, def, f), points);
+    case LP_FIELD_PARTS:
+        return READ_LIST(r, value, "a list of parts", "part", read_part, LP_FIELD(lp_mesh_parts, def, f), parts);
     case LP_FIELD_BOOL:
         *LP_FIELD(bool, def, f) = value->number != 0;
         return lp_expect(r, value, LP_BOOLEAN, "true or false, without quotes");
     case LP_FIELD_VEC2: return read_vec2(r, value, LP_FIELD(lp_vec2, def, f));
     case LP_FIELD_VEC3: return read_vec3(r, value, LP_FIELD(lp_vec3, def, f));
     case LP_FIELD_RING: return read_ring(r, value, LP_FIELD(lp_ring, def, f));
-    case LP_FIELD_RINGS: return read_rings(r, value, LP_FIELD(lp_rings, def, f));
+    case LP_FIELD_RINGS:
+        return READ_LIST(r, value, "a list of outlines", "outline", read_ring, LP_FIELD(lp_rings, def, f), rings);
     case LP_FIELD_NAMES: return read_names(r, value, LP_FIELD(lp_names, def, f));
     case LP_FIELD_ASSUMED: return read_bits(r, value, f->words, LP_FIELD(unsigned, def, f));
     case LP_FIELD_GROUP: return lp_read_fields(r, value, f->group, NULL, defaults, def, &given);

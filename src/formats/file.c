@@ -1,10 +1,10 @@
 #include "formats/file.h"
 
 #include "base/text.h"
-#include "lumenplan/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +42,50 @@ lp_status lp_file_read(const char *path, const lp_allocator *allocator, lp_bytes
 const char *lp_text_start(const lp_bytes *bytes)
 {
     return bytes->data + (strncmp(bytes->data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+}
+
+bool lp_has_ending(const char *path, const char *ending)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && lp_same_word(dot, ending);
+}
+
+// `length` of the first text, and all of the second.
+static lp_status join(lp_arena *arena, const char *first, size_t length, const char *second, const char **out, lp_error *error)
+{
+    size_t size = length + strlen(second) + 1;
+    char *joined = LP_NEW(arena, char, size);
+    if (!joined) return LP_OUT_OF_MEMORY(error);
+    (void)snprintf(joined, size, "%.*s%s", (int)length, first, second);
+    *out = joined;
+    return LP_OK;
+}
+
+lp_status lp_path_beside(const char *path, const char *name, lp_arena *arena, const char **out, lp_error *error)
+{
+    if (strstr(name, "://"))
+        return LP_REFUSE(error, "\"%.200s\" is a URL, and none is ever followed; save the file and name it", name);
+    return join(arena, path, name[0] == '/' ? 0 : (size_t)(lp_base_name(path) - path), name, out, error);
+}
+
+lp_status lp_path_folder(const char *path, lp_arena *arena, const char **out, lp_error *error)
+{
+    const char *folder;
+    char whole[PATH_MAX];
+    LP_TRY(join(arena, path, (size_t)(lp_base_name(path) - path), ".", &folder, error));
+    if (!realpath(folder, whole)) return system_error(error, errno, "find the folder of", "check that it exists");
+    return join(arena, whole, strlen(whole), whole[1] ? "/" : "", out, error);
+}
+
+lp_status lp_file_identify(const char *path, const lp_load_options *options, lp_arena *arena, const char **out, lp_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) return system_error(error, errno, "open", "check its name and permissions");
+    if (!S_ISREG(facts.st_mode)) return LP_REFUSE(error, "it is not an ordinary file; name one");
+    if (options->reading) options->reading(options->user, path);
+    const char *folder;
+    LP_TRY(lp_path_folder(path, arena, &folder, error));
+    return join(arena, folder, strlen(folder), lp_base_name(path), out, error);
 }
 
 // Closes the file. Returns an errno.

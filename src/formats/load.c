@@ -1,9 +1,10 @@
-// Tells what a building file is from its contents, and follows imports.
-#include "base/text.h"
+// Tells what a building file is, and reads the files that it names.
+#include "codec/scene_write.h"
 #include "formats/file.h"
 #include "formats/houseplan.h"
+#include "formats/mesh/reader.h"
 #include "formats/zip.h"
-#include "lumenplan/files.h"
+#include "scene/scene.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -16,25 +17,32 @@ typedef struct loader {
     const lp_load_options *options;
     const struct loader *importer;
     struct stat identity;
+    lp_arena paths;
 } loader;
 
 static lp_status load(loader *l, lp_scene **out, lp_error *error);
 
 static lp_status import(void *user, const char *name, lp_scene **out, lp_error *error)
 {
-    const loader *importer = user;
-    if (strstr(name, "://"))
-        return LP_REFUSE(error, "\"%.200s\" is a URL, and none is ever followed; save the file and name it", name);
-    const char *slash = strrchr(importer->path, '/');
-    lp_text text = lp_text_on(&importer->options->allocator);
-    lp_bytes path;
-    if (slash && name[0] != '/') lp_text_append(&text, importer->path, (size_t)(slash + 1 - importer->path));
-    lp_text_put(&text, "%s", name);
-    LP_TRY(lp_text_finish(&text, &path, error));
-    loader l = { .path = path.data, .options = importer->options, .importer = importer };
-    lp_status status = load(&l, out, error);
-    lp_bytes_free(&path);
-    return status;
+    loader *importer = user, l = { .options = importer->options, .importer = importer };
+    LP_TRY(lp_path_beside(importer->path, name, &importer->paths, &l.path, error));
+    return load(&l, out, error);
+}
+
+static lp_status load_profile(void *user, const char *name, lp_scene *scene, lp_profile_id *out, lp_error *error)
+{
+    loader *l = user;
+    const char *path;
+    LP_TRY(lp_path_beside(l->path, name, &l->paths, &path, error));
+    return lp_profile_load(scene, path, l->options, out, error);
+}
+
+static lp_status load_mesh(void *user, const lp_mesh_def *def, lp_mesh_id old, lp_scene *scene, lp_error *error)
+{
+    loader *l = user;
+    lp_mesh_def placed = *def;
+    LP_TRY(lp_path_beside(l->path, def->file, &l->paths, &placed.file, error));
+    return lp_mesh_replace(scene, &placed, old, l->options, NULL, error);
 }
 
 static lp_status check_chain(loader *l, lp_error *error)
@@ -68,8 +76,42 @@ static lp_status interpret(loader *l, json_t *root, lp_scene **out, lp_error *er
         return lp_houseplan_import(root, l->path, l->options, out, error);
     lp_document document = lp_json_document(root);
     document.import = import;
+    document.profile = load_profile;
+    document.mesh = load_mesh;
+    document.notices = l->options->notices;
     document.user = l;
     return lp_scene_read(&document, &l->options->allocator, out, error);
+}
+
+static lp_status add_lone_mesh(const loader *l, lp_scene *scene, lp_error *error)
+{
+    lp_mesh_def mesh = lp_mesh_defaults();
+    mesh.id = "mesh-1";
+    mesh.file = l->path;
+    return lp_mesh_load(scene, &mesh, l->options, NULL, error);
+}
+
+static lp_status add_lone_luminaire(const loader *l, lp_scene *scene, lp_error *error)
+{
+    lp_profile_id profile;
+    LP_TRY(lp_profile_load(scene, l->path, l->options, &profile, error));
+    lp_light_def light = lp_light_defaults();
+    light.id = "light-1";
+    light.kind = LP_LUMINAIRE;
+    light.lumens = LP_UNSET;
+    light.profile = lp_profile_get(scene, profile)->id;
+    return lp_light_add(scene, &light, NULL, error);
+}
+
+// A file that is a part of a building makes a scene of its own.
+static lp_status load_part(const loader *l, lp_scene **out, lp_error *error)
+{
+    if (lp_scene_create(&l->options->allocator, out) != LP_OK) return LP_OUT_OF_MEMORY(error);
+    lp_status status = (lp_is_mesh_file(l->path) ? add_lone_mesh : add_lone_luminaire)(l, *out, error);
+    if (status == LP_OK) return LP_OK;
+    lp_scene_destroy(*out);
+    *out = NULL;
+    return status;
 }
 
 static lp_status load(loader *l, lp_scene **out, lp_error *error)
@@ -77,6 +119,9 @@ static lp_status load(loader *l, lp_scene **out, lp_error *error)
     lp_bytes bytes = { 0 };
     json_t *root = NULL;
     *out = NULL;
+    if (lp_is_mesh_file(l->path) || lp_has_ending(l->path, ".ies") || lp_has_ending(l->path, ".ldt"))
+        return load_part(l, out, error);
+    l->paths = lp_arena_on(&l->options->allocator);
     if (l->options->reading) l->options->reading(l->options->user, l->path);
     lp_status status = check_chain(l, error);
     if (status == LP_OK) status = lp_file_read(l->path, &l->options->allocator, &bytes, error);
@@ -84,6 +129,7 @@ static lp_status load(loader *l, lp_scene **out, lp_error *error)
     lp_bytes_free(&bytes);
     if (status == LP_OK) status = interpret(l, root, out, error);
     json_decref(root);
+    lp_arena_clear(&l->paths);
     if (status != LP_OK) lp_error_prefix(error, "%s: ", l->path);
     return status;
 }
@@ -95,10 +141,22 @@ lp_status lp_scene_load(const char *path, const lp_load_options *options, lp_sce
     return load(&l, out, error);
 }
 
+lp_status lp_scene_json(const lp_scene *scene, const char *path, lp_bytes *out, lp_error *error)
+{
+    lp_arena arena = lp_arena_on(&scene->arena.allocator);
+    const char *folder;
+    *out = (lp_bytes){ 0 };
+    lp_status status = lp_path_folder(path, &arena, &folder, error);
+    if (status == LP_OK) status = lp_scene_write_in(scene, folder, out, error);
+    else lp_error_prefix(error, "%s: ", path);
+    lp_arena_clear(&arena);
+    return status;
+}
+
 lp_status lp_scene_save(const lp_scene *scene, const char *path, lp_error *error)
 {
     lp_bytes bytes;
-    LP_TRY(lp_scene_write(scene, &bytes, error));
+    LP_TRY(lp_scene_json(scene, path, &bytes, error));
     lp_status status = lp_file_write(path, &bytes, error);
     lp_bytes_free(&bytes);
     return status;

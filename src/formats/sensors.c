@@ -2,11 +2,10 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "formats/file.h"
+#include "formats/scan.h"
 #include "lumenplan/files.h"
 #include "scene/schema.h"
 
-#include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_FIELDS = 64, COLUMNS = 6 };
@@ -21,7 +20,7 @@ typedef struct table {
     const lp_notices *notices;
     lp_error *error;
     lp_text sensors; // as bytes
-    int line;
+    lp_scanner scanner;
     int columns[COLUMNS]; // where x, y, z, nx, ny and nz are; -1 for those that are not
     bool has_header;
     int width; // of the rows so far
@@ -71,18 +70,6 @@ static row split(char *line)
     return r;
 }
 
-static bool parse_number(const char *field, double *out)
-{
-    char digits[64], *end;
-    size_t length = strlen(field);
-    if (length == 0 || length >= sizeof digits || strspn(field, "+-.,0123456789eE") != length) return false;
-    // strtod wants the decimal mark of the host's locale.
-    char mark = localeconv()->decimal_point[0]; // NOLINT(concurrency-mt-unsafe): it is only read
-    for (size_t i = 0; i <= length; i++) digits[i] = (char)(field[i] == '.' || field[i] == ',' ? mark : field[i]);
-    *out = strtod(digits, &end);
-    return *end == 0;
-}
-
 // A header names its columns, in any order and among others. A name may carry a unit: "x (m)".
 static lp_status read_header(table *t, row *r)
 {
@@ -129,7 +116,7 @@ static lp_status read_sensor(table *t, const row *r)
     bool faced = t->has_header ? t->columns[3] >= 0 : r->count == COLUMNS;
     for (int c = 0; c < (faced ? COLUMNS : 3); c++) {
         const char *field = t->columns[c] < r->count ? r->fields[t->columns[c]] : "";
-        if (!parse_number(field, &n[c]) || !(fabs(n[c]) <= LP_FURTHEST))
+        if (!lp_parse_number(field, &n[c]) || !(fabs(n[c]) <= LP_FURTHEST))
             return LP_REFUSE(t->error, "field %d: \"%.40s\" is not a finite number within %g; correct it",
                              t->columns[c] + 1, field, LP_FURTHEST);
     }
@@ -160,7 +147,7 @@ static lp_status read_line(table *t, char *line)
     row r = split(line);
     int numbers = 0;
     double number;
-    for (int i = 0; i < r.count; i++) numbers += parse_number(r.fields[i], &number);
+    for (int i = 0; i < r.count; i++) numbers += lp_parse_number(r.fields[i], &number);
     if (r.count == 0) return LP_OK;
     if (t->sensors.bytes.size > 0 || t->has_header || (numbers >= 2 && 2 * numbers >= r.count))
         return read_sensor(t, &r);
@@ -168,20 +155,16 @@ static lp_status read_line(table *t, char *line)
     if (t->has_header)
         t->width = r.count;
     else
-        lp_tell(t->notices, LP_NOTICE_SKIPPED, "line %d of %s, taken for a title", t->line, t->path);
+        lp_tell(t->notices, LP_NOTICE_SKIPPED, "line %d of %s, taken for a title", t->scanner.line, t->path);
     return LP_OK;
 }
 
 static lp_status read_lines(table *t, lp_bytes *file)
 {
-    if (strlen(file->data) < file->size) return LP_REFUSE(t->error, "it is not plain text; save it as UTF-8");
-    for (char *line = (char *)lp_text_start(file), *next; *line; line = next) {
-        char *end = line + strcspn(line, "\r\n");
-        next = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != 0);
-        *end = 0;
-        t->line++;
+    LP_TRY(lp_scanner_open(&t->scanner, file, t->error));
+    for (char *line; (line = lp_next_line(&t->scanner));) {
         if (read_line(t, line) == LP_OK) continue;
-        lp_error_prefix(t->error, "line %d: ", t->line);
+        lp_error_prefix(t->error, "line %d: ", t->scanner.line);
         return LP_BAD_INPUT;
     }
     if (t->sensors.failed) return LP_OUT_OF_MEMORY(t->error);

@@ -86,12 +86,5 @@ bool lp_trace_rooms(const lp_cells *cells, lp_arena *arena, lp_patchworks *out)
 
 double lp_patchwork_clearance(const lp_patchwork *patchwork, lp_vec2 p)
 {
-    double nearest = INFINITY;
-    bool inside = false;
-    for (const lp_ring *ring = patchwork->rings; ring < patchwork->rings + patchwork->ring_count; ring++) {
-        inside ^= lp_polygon_contains(ring->points, ring->count, p);
-        for (int i = 0, before = ring->count - 1; i < ring->count; before = i++)
-            nearest = lp_min(nearest, lp_segment_distance2(p, ring->points[before], ring->points[i]));
-    }
-    return inside ? sqrt(nearest) : -sqrt(nearest);
+    return lp_rings_clearance(patchwork->rings, patchwork->ring_count, p);
 }

@@ -122,7 +122,7 @@ static lp_status update_pool(lp_plan *plan, lp_derived *next, int32_t slot, lp_p
 static lp_status derive(lp_plan *plan, lp_derived *next, lp_arena *scratch, lp_plan_work *work, lp_error *error)
 {
     const lp_scene *scene = plan->scene;
-    LP_TRY(lp_validate_materials(scene, error));
+    LP_TRY(lp_validate_references(scene, error));
     next->storey_count = lp_slot_count(scene, LP_LEVELS);
     next->pool_count = lp_slot_count(scene, LP_LIGHTS);
     next->storeys = lp_allocate(&plan->allocator, (next->storey_count + 1) * sizeof(lp_storey *));

@@ -41,6 +41,8 @@
 // clang-format on
 
 ITEM_CALLS(material, LP_MATERIALS)
+ITEM_CALLS(profile, LP_PROFILES)
+ITEM_CALLS(mesh, LP_MESHES)
 ITEM_CALLS(level, LP_LEVELS)
 ITEM_CALLS(room, LP_ROOMS)
 ITEM_CALLS(zone, LP_ZONES)

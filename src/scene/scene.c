@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "base/status.h"
+#include "light/profile.h"
+#include "scene/fitting.h"
 #include "scene/validate.h"
 
 #include <string.h>
@@ -49,17 +51,41 @@ static lp_names pack_names(packer *p, lp_names from)
     return (lp_names){ names, from.count };
 }
 
+static lp_values pack_values(packer *p, lp_values from)
+{
+    return (lp_values){ pack(p, from.values, (size_t)from.count * sizeof *from.values), from.count };
+}
+
+static lp_polyline pack_polyline(packer *p, lp_polyline from)
+{
+    return (lp_polyline){ pack(p, from.points, (size_t)from.count * sizeof *from.points), from.count };
+}
+
+static void pack_fields(packer *p, const lp_field *fields, const void *from, void *to);
+
+static lp_mesh_parts pack_parts(packer *p, lp_mesh_parts from)
+{
+    lp_mesh_part *parts = pack(p, from.parts, (size_t)from.count * sizeof *parts), discarded;
+    for (int i = 0; i < from.count; i++)
+        pack_fields(p, lp_part_schema.fields, &from.parts[i], parts ? &parts[i] : &discarded);
+    return (lp_mesh_parts){ parts, from.count };
+}
+
 static void pack_fields(packer *p, const lp_field *fields, const void *from, void *to)
 {
     for (const lp_field *f = fields; f->key; f++) {
         switch (f->type) {
         case LP_FIELD_TEXT:
+        case LP_FIELD_PATH:
         case LP_FIELD_MATERIAL:
             *LP_FIELD(const char *, to, f) = pack_text(p, *LP_FIELD(const char *, from, f));
             break;
         case LP_FIELD_NAMES: *LP_FIELD(lp_names, to, f) = pack_names(p, *LP_FIELD(lp_names, from, f)); break;
         case LP_FIELD_RING: *LP_FIELD(lp_ring, to, f) = pack_ring(p, *LP_FIELD(lp_ring, from, f)); break;
         case LP_FIELD_RINGS: *LP_FIELD(lp_rings, to, f) = pack_rings(p, *LP_FIELD(lp_rings, from, f)); break;
+        case LP_FIELD_VALUES: *LP_FIELD(lp_values, to, f) = pack_values(p, *LP_FIELD(lp_values, from, f)); break;
+        case LP_FIELD_POLYLINE: *LP_FIELD(lp_polyline, to, f) = pack_polyline(p, *LP_FIELD(lp_polyline, from, f)); break;
+        case LP_FIELD_PARTS: *LP_FIELD(lp_mesh_parts, to, f) = pack_parts(p, *LP_FIELD(lp_mesh_parts, from, f)); break;
         case LP_FIELD_GROUP: pack_fields(p, f->group, from, to); break;
         default: break;
         }
@@ -77,6 +103,14 @@ static void *copy_def(lp_scene *scene, const lp_schema *schema, const void *def)
     packer p = { lp_arena_allocate(&scene->arena, 1, measure.size), schema->size };
     if (p.block) pack_fields(&p, schema->fields, def, memcpy(p.block, def, schema->size));
     return p.block;
+}
+
+static void *copy_item(lp_scene *scene, lp_kind kind, const void *def)
+{
+    void *copy = copy_def(scene, &lp_schemas[kind], def);
+    if (copy && kind == LP_PROFILES) ((lp_profile_def *)copy)->flux = lp_profile_flux(copy, 180);
+    if (copy && kind == LP_LIGHTS) lp_settle_light(copy);
+    return copy;
 }
 
 lp_status lp_scene_create(const lp_allocator *allocator, lp_scene **out)
@@ -118,7 +152,7 @@ bool lp_scene_wants_daylight(const lp_scene *scene)
 
 lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error *error)
 {
-    LP_TRY(lp_validate_settings(scene, settings, error));
+    LP_TRY(lp_validate_fields(scene, &lp_settings_schema, settings, error));
     lp_settings *copy = copy_def(scene, &lp_settings_schema, settings);
     if (!copy) return out_of_memory(scene, error);
     lp_arena_release(&scene->arena, scene->settings);
@@ -222,7 +256,7 @@ lp_status lp_item_add(lp_scene *scene, lp_kind kind, const void *def, lp_handle 
     int most = kind == LP_LEVELS ? LP_MOST_LEVELS : LP_MOST_ITEMS;
     if (store->count == most)
         return LP_REFUSE(error, "a scene holds at most %d %s; split the building", most, lp_schemas[kind].list);
-    void *copy = make_room(&scene->arena, store) ? copy_def(scene, &lp_schemas[kind], def) : NULL;
+    void *copy = make_room(&scene->arena, store) ? copy_item(scene, kind, def) : NULL;
     if (!copy) return out_of_memory(scene, error);
 
     int32_t slot = store->first_free;
@@ -240,7 +274,7 @@ lp_status lp_item_set(lp_scene *scene, lp_kind kind, lp_handle item, const void 
 {
     if (!lp_item_get(scene, kind, item)) return stale(kind, error);
     LP_TRY(admit(scene, kind, def, item, error));
-    void *copy = copy_def(scene, &lp_schemas[kind], def);
+    void *copy = copy_item(scene, kind, def);
     if (!copy) return out_of_memory(scene, error);
     lp_store *store = &scene->stores[kind];
     vacate(scene, store, (int32_t)item.slot);

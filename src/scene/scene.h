@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "scene/schema.h"
 
-enum { LP_MOST_ITEMS = 1000000, LP_MOST_LEVELS = 1000 };
+enum { LP_MOST_ITEMS = 1000000, LP_MOST_LEVELS = 1000, LP_MOST_TRIANGLES = 20000000 };
 
 // The id of an item of any kind.
 typedef struct lp_handle {

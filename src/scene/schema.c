@@ -12,7 +12,7 @@
 #define PLACE .min = -LP_FURTHEST, .max = LP_FURTHEST
 #define WORDS(...) .words = ((const char *const[]){ __VA_ARGS__, NULL })
 // In the order of the LP_ASSUMED_ bits.
-#define ASSUMED FIELD(assumed, ASSUMED), WORDS("elevation", "height", "sill", "lumens")
+#define ASSUMED FIELD(assumed, ASSUMED), WORDS("elevation", "height", "sill", "lumens", "axes")
 
 #define DEF lp_material_def
 static const DEF material_defaults = { .reflectance = LP_UNSET, .color = LP_NO_COLOR, .transmittance = LP_UNSET };
@@ -21,6 +21,71 @@ static const lp_field material_fields[] = {
     { FIELD(reflectance, NUMBER), .max = 1 },
     { FIELD(color, COLOR) },
     { FIELD(transmittance, NUMBER), .max = 1 },
+    { 0 },
+};
+#undef DEF
+
+#define DEF lp_profile_def
+static const DEF profile_defaults = { .watts = LP_UNSET };
+static const lp_field profile_fields[] = {
+    { FIELD(id, TEXT), .flags = LP_NEEDED },
+    { FIELD(name, TEXT) },
+    { FIELD(maker, TEXT) },
+    { FIELD(catalogue, TEXT) },
+    { FIELD(watts, NUMBER), .max = 1e9 },
+    { FIELD(length, NUMBER), .max = 100 },
+    { FIELD(width, NUMBER), .max = 100 },
+    { FIELD(height, NUMBER), .max = 100 },
+    { FIELD(round, BOOL) },
+    { FIELD(gamma, VALUES), .flags = LP_NEEDED, .max = 180 },
+    { FIELD(planes, VALUES), .flags = LP_NEEDED, .max = 360 },
+    { FIELD(candela, VALUES), .flags = LP_NEEDED, .max = 1e11 },
+    { FIELD(tilt_angles, VALUES), .max = 180 },
+    { FIELD(tilt_factors, VALUES), .max = 10 },
+    { 0 },
+};
+#undef DEF
+
+const lp_unit lp_units[] = {
+    { "m", { "metres", "meters" }, 1 },
+    { "cm", { "centimetres", "centimeters" }, 0.01 },
+    { "mm", { "millimetres", "millimeters" }, 0.001 },
+    { "in", { "inches", "inch" }, 0.0254 },
+    { "ft", { "feet", "foot" }, 0.3048 },
+    { 0 },
+};
+
+#define DEF lp_mesh_part
+static const DEF part_defaults = { .reflectance = LP_UNSET, .color = LP_NO_COLOR, .transmittance = LP_UNSET };
+static const lp_field part_fields[] = {
+    { FIELD(material, TEXT) },
+    { FIELD(reflectance, NUMBER), .max = 1 },
+    { FIELD(color, COLOR) },
+    { FIELD(transmittance, NUMBER), .max = 1 },
+    { FIELD(triangles, VALUES), .flags = LP_NEEDED, .min = -1e12, .max = 1e12 },
+    { 0 },
+};
+#undef DEF
+
+#define DEF lp_mesh_def
+static bool has_no_file(const void *def)
+{
+    return !((const DEF *)def)->file;
+}
+
+static const lp_scope without_file = { has_no_file, "the mesh has a file too; give one or the other" };
+static const DEF mesh_defaults = { .units = LP_UNSET, .scale = 1, .lights = true, .file_units = LP_UNSET };
+static const lp_field mesh_fields[] = {
+    { FIELD(id, TEXT), .flags = LP_NEEDED },
+    { FIELD(file, PATH) },
+    { FIELD(units, UNITS), .min = 1e-6, .max = 1e4 },
+    { FIELD(up, CHOICE), WORDS("auto", "y", "z") },
+    { FIELD(scale, NUMBER), .min = 1e-6, .max = 1e6 },
+    { FIELD(rotation, NUMBER), .min = -360, .max = 360 },
+    { FIELD(position, VEC3), PLACE },
+    { FIELD(material, MATERIAL) },
+    { FIELD(lights, BOOL) },
+    { FIELD(parts, PARTS), .scope = &without_file },
     { 0 },
 };
 #undef DEF
@@ -131,6 +196,25 @@ static const lp_field body_fields[] = {
 #undef DEF
 
 #define DEF lp_light_def
+#define SCOPE(name, condition, refusal)     \
+    static bool is_##name(const void *def)  \
+    {                                       \
+        const DEF *light = def;             \
+        return condition;                   \
+    }                                       \
+    static const lp_scope name = { is_##name, refusal }
+
+SCOPE(rect, light->kind == LP_RECT, "only a rectangle has one; set \"kind\" to \"rect\"");
+SCOPE(plain_rect, light->kind == LP_RECT && !light->profile,
+      "only a rectangle with no profile has one; set \"kind\" to \"rect\", and give no profile");
+SCOPE(strip, light->kind == LP_STRIP, "only a strip has them; set \"kind\" to \"strip\"");
+SCOPE(plain_spot, light->kind == LP_SPOT && !light->profile,
+      "only a spot has one; set \"kind\" to \"spot\", and give no profile");
+SCOPE(aimed, light->kind != LP_RECT && (light->kind == LP_SPOT || light->profile || (is_strip(def) && light->aimed)),
+      "only a spot has one, or a strip or a profile; a rectangle is aimed by \"right\" and \"up\"");
+SCOPE(turned, light->kind == LP_RECT || light->profile,
+      "only a rectangle or a light with a profile has one; remove it");
+
 static const DEF light_defaults = {
     .lumens = 800, // the common household bulb
     .kelvin = LP_UNSET,
@@ -140,21 +224,47 @@ static const DEF light_defaults = {
     .glow_radius = 3,
     .direction = { 0, -1, 0 },
     .beam_angle = 36,
+    .watts = LP_UNSET,
+    .right = { 1, 0, 0 },
+    .up = { 0, 0, 1 },
+    .half_width = 0.3,
+    .half_height = 0.3,
+    .barn_door_angle = 90,
+    .barn_door_length = 0.2,
+    .casts_shadow = true,
+    .shadow_range = LP_UNSET,
+    .shadow_near = 0.25,
+    .lumens_per_metre = LP_UNSET,
 };
 static const lp_field light_fields[] = {
     { FIELD(id, TEXT), .flags = LP_NEEDED },
     { FIELD(name, TEXT) },
-    { FIELD(kind, CHOICE), .flags = LP_ALWAYS, WORDS("point", "spot") },
+    { FIELD(kind, CHOICE), .flags = LP_ALWAYS, WORDS("point", "spot", "rect", "strip", "luminaire") },
     { FIELD(level, LEVEL) },
     { FIELD(position, VEC3), .flags = LP_NEEDED, PLACE, .assumed = LP_ASSUMED_HEIGHT },
-    { FIELD(lumens, NUMBER), .flags = LP_ALWAYS, .max = 1e12, .assumed = LP_ASSUMED_LUMENS },
+    { FIELD(points, POLYLINE), .flags = LP_NEEDED, PLACE, .scope = &strip },
+    { FIELD(profile, PATH) },
+    { FIELD(lumens, NUMBER), .flags = LP_ALWAYS | LP_OPTIONAL, .max = 1e12, .assumed = LP_ASSUMED_LUMENS },
+    { FIELD(lumens_per_metre, NUMBER), .max = 1e8, .assumed = LP_ASSUMED_LUMENS, .scope = &strip },
+    { FIELD(watts, NUMBER), .max = 1e9 },
     { FIELD(kelvin, NUMBER), .min = 1000, .max = 40000 },
     { FIELD(color, COLOR) },
     { FIELD(on, BOOL) },
     { FIELD(brightness, NUMBER), .max = 1 },
     { FIELD(glow_radius, NUMBER), .max = LP_FURTHEST },
-    { FIELD(direction, VEC3), .flags = LP_ALWAYS | LP_SPOT_ONLY, PLACE },
-    { FIELD(beam_angle, NUMBER), .flags = LP_NEEDED | LP_SPOT_ONLY, .min = 0.5, .max = 180 },
+    { FIELD(direction, VEC3), .flags = LP_ALWAYS, PLACE, .scope = &aimed },
+    { FIELD(beam_angle, NUMBER), .flags = LP_NEEDED, .min = 0.5, .max = 180, .scope = &plain_spot },
+    { FIELD(right, VEC3), .flags = LP_ALWAYS, PLACE, .scope = &turned },
+    { FIELD(up, VEC3), .flags = LP_ALWAYS, PLACE, .scope = &rect },
+    { FIELD(half_width, NUMBER), .flags = LP_NEEDED, .max = LONGEST, .scope = &rect },
+    { FIELD(half_height, NUMBER), .flags = LP_NEEDED, .max = LONGEST, .scope = &rect },
+    { FIELD(two_sided, BOOL), .scope = &plain_rect },
+    { FIELD(barn_door_angle, NUMBER), .max = 180, .scope = &plain_rect },
+    { FIELD(barn_door_length, NUMBER), .max = 100, .scope = &plain_rect },
+    { FIELD(casts_shadow, BOOL), .scope = &rect },
+    { FIELD(shadow_range, NUMBER), .flags = LP_ABOVE_MIN, .max = HIGHEST, .scope = &rect },
+    { FIELD(shadow_near, NUMBER), .max = LONGEST, .scope = &rect },
+    { FIELD(range, NUMBER), .max = HIGHEST, .scope = &rect },
     { FIELD(style, TEXT) },
     { FIELD(group, TEXT) },
     { FIELD(entity, TEXT) },
@@ -162,6 +272,19 @@ static const lp_field light_fields[] = {
     { FIELD(fixed_color, BOOL) },
     { FIELD(fixed_brightness, BOOL) },
     { ASSUMED },
+    { 0 },
+};
+#undef DEF
+
+#define DEF lp_grid_def
+static const DEF grid_defaults = { .columns = LP_UNSET, .rows = LP_UNSET, .spacing = LP_UNSET, .height = LP_UNSET };
+static const lp_field grid_fields[] = {
+    { FIELD(room, TEXT) },
+    { FIELD(zone, TEXT) },
+    { FIELD(columns, NUMBER), .min = 1, .max = 1000 },
+    { FIELD(rows, NUMBER), .min = 1, .max = 1000 },
+    { FIELD(spacing, NUMBER), .min = 0.05, .max = LONGEST },
+    { FIELD(height, NUMBER), .max = LONGEST },
     { 0 },
 };
 #undef DEF
@@ -214,6 +337,8 @@ static const lp_field settings_fields[] = {
 
 const lp_schema lp_schemas[LP_KIND_COUNT] = {
     [LP_MATERIALS] = SCHEMA(material, "materials"),
+    [LP_PROFILES] = SCHEMA(profile, "profiles"),
+    [LP_MESHES] = SCHEMA(mesh, "meshes"),
     [LP_LEVELS] = SCHEMA(level, "levels"),
     [LP_ROOMS] = SCHEMA(room, "rooms"),
     [LP_ZONES] = SCHEMA(zone, "zones"),
@@ -225,3 +350,5 @@ const lp_schema lp_schemas[LP_KIND_COUNT] = {
 };
 
 const lp_schema lp_settings_schema = SCHEMA(settings, NULL);
+const lp_schema lp_part_schema = SCHEMA(part, "parts");
+const lp_schema lp_grid_schema = SCHEMA(grid, NULL);

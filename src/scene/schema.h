@@ -7,6 +7,8 @@
 // The kinds from LP_ROOMS to LP_BODIES lie on a level, and are saved inside it.
 typedef enum lp_kind {
     LP_MATERIALS,
+    LP_PROFILES,
+    LP_MESHES,
     LP_LEVELS,
     LP_ROOMS,
     LP_ZONES,
@@ -21,8 +23,11 @@ typedef enum lp_kind {
 typedef enum lp_field_type {
     LP_FIELD_TEXT,     // const char *
     LP_FIELD_MATERIAL, // const char *, the id of a material
+    LP_FIELD_PATH,     // const char *, which may name a file
     LP_FIELD_NAMES,    // lp_names
     LP_FIELD_NUMBER,   // double
+    LP_FIELD_UNITS,    // double: metres, which a file may give as a word of lp_units
+    LP_FIELD_VALUES,
     LP_FIELD_BOOL,
     LP_FIELD_CHOICE,  // an enum; `words` names its values
     LP_FIELD_ASSUMED, // unsigned; `words` names its bits
@@ -31,6 +36,8 @@ typedef enum lp_field_type {
     LP_FIELD_VEC3,
     LP_FIELD_RING,
     LP_FIELD_RINGS,
+    LP_FIELD_POLYLINE,
+    LP_FIELD_PARTS, // lp_mesh_parts, each by lp_part_schema
     LP_FIELD_LEVEL, // lp_level_id
     LP_FIELD_GROUP, // an object in the file; its fields' offsets count from the start of the item too
 } lp_field_type;
@@ -39,8 +46,14 @@ enum {
     LP_NEEDED = 1 << 0,    // a file must give it
     LP_ALWAYS = 1 << 1,    // saved even when it has its default
     LP_ABOVE_MIN = 1 << 2, // `min` itself is not allowed
-    LP_SPOT_ONLY = 1 << 3,
+    LP_OPTIONAL = 1 << 3,  // it may be LP_UNSET, though its default is not
 };
+
+// Which items a field has a meaning for.
+typedef struct lp_scope {
+    bool (*holds)(const void *def);
+    const char *refusal; // for the others
+} lp_scope;
 
 typedef struct lp_field {
     const char *key; // NULL ends a list of fields
@@ -51,6 +64,7 @@ typedef struct lp_field {
     unsigned assumed;             // the LP_ASSUMED_ bit that is set when a file leaves it out
     const char *const *words;     // ends with NULL
     const struct lp_field *group; // the fields of an LP_FIELD_GROUP
+    const lp_scope *scope;        // NULL for all
 } lp_field;
 
 typedef struct lp_schema {
@@ -61,11 +75,21 @@ typedef struct lp_schema {
 } lp_schema;
 
 extern const lp_schema lp_schemas[LP_KIND_COUNT];
-extern const lp_schema lp_settings_schema;
+extern const lp_schema lp_settings_schema, lp_part_schema, lp_grid_schema;
+
+typedef struct lp_unit {
+    const char *symbol; // NULL ends the list
+    const char *names[2];
+    double metres;
+} lp_unit;
+
+extern const lp_unit lp_units[];
 
 // Room for the def of any kind.
 typedef union lp_any_def {
     lp_material_def material;
+    lp_profile_def profile;
+    lp_mesh_def mesh;
     lp_level_def level;
     lp_room_def room;
     lp_zone_def zone;
@@ -92,7 +116,7 @@ static inline lp_level_id *lp_def_level(const void *def)
 
 static inline bool lp_field_applies(const lp_field *field, const void *def)
 {
-    return !(field->flags & LP_SPOT_ONLY) || ((const lp_light_def *)def)->kind == LP_SPOT;
+    return !field->scope || field->scope->holds(def);
 }
 
 static inline bool lp_is_set(double number)

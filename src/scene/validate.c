@@ -2,11 +2,15 @@
 
 #include "base/text.h"
 #include "base/vec.h"
+#include "light/profile.h"
+#include "scene/fitting.h"
 #include "scene/materials.h"
 
 #include <string.h>
 
-enum { LONGEST_TEXT = 1000, MOST_POINTS = 1000000 };
+enum { LONGEST_TEXT = 1000, MOST_POINTS = 1000000, MOST_VALUES = 9 * LP_MOST_TRIANGLES };
+
+#define LONGEST_STRIP 10000.0
 
 static lp_status check_number(double x, const lp_field *f, lp_error *error)
 {
@@ -62,6 +66,44 @@ static lp_status check_names(lp_names list, lp_error *error)
     return LP_OK;
 }
 
+static lp_status check_values(lp_values list, const lp_field *f, lp_error *error)
+{
+    if (list.count < 0 || list.count > MOST_VALUES || (!list.values && list.count > 0))
+        return LP_REFUSE(error, "a list of %d numbers cannot be read; give up to %d", list.count, MOST_VALUES);
+    for (int i = 0; i < list.count; i++)
+        if (!(list.values[i] >= f->min && list.values[i] <= f->max)) return check_number(list.values[i], f, error);
+    return LP_OK;
+}
+
+static lp_status check_polyline(lp_polyline line, const lp_field *f, lp_error *error)
+{
+    LP_TRY(check_list(line.points, line.count, error));
+    for (int i = 0; i < line.count; i++) {
+        LP_TRY(check_point(lp_on_plan(line.points[i]), f, error));
+        if (lp_is_set(line.points[i].y)) LP_TRY(check_number(line.points[i].y, f, error));
+    }
+    return LP_OK;
+}
+
+static lp_status check_parts(const lp_scene *scene, lp_mesh_parts list, lp_error *error)
+{
+    LP_TRY(check_list(list.parts, list.count, error));
+    int64_t triangles = 0;
+    for (int i = 0; i < list.count; i++) {
+        int count = list.parts[i].triangles.count;
+        lp_status status = lp_validate_fields(scene, &lp_part_schema, &list.parts[i], error);
+        if (status == LP_OK && count % 9)
+            status = LP_REFUSE(error, "triangles: there are %d numbers; give nine for each triangle", count);
+        if (status != LP_OK) {
+            lp_error_prefix(error, "part %d: ", i + 1);
+            return status;
+        }
+        triangles += count / 9;
+    }
+    if (triangles <= LP_MOST_TRIANGLES) return LP_OK;
+    return LP_REFUSE(error, "there are over %d triangles; simplify the mesh", LP_MOST_TRIANGLES);
+}
+
 static lp_status check_words(unsigned value, const lp_field *f, lp_error *error)
 {
     unsigned count = 0;
@@ -82,9 +124,15 @@ static lp_status check_field(const lp_scene *scene, const lp_field *f, const voi
     bool needed = f->flags & LP_NEEDED;
     switch (f->type) {
     case LP_FIELD_TEXT:
+    case LP_FIELD_PATH:
     case LP_FIELD_MATERIAL: return check_text(*LP_FIELD(const char *, def, f), needed, error);
     case LP_FIELD_NAMES: return check_names(*LP_FIELD(lp_names, def, f), error);
+    case LP_FIELD_VALUES: return check_values(*LP_FIELD(lp_values, def, f), f, error);
+    case LP_FIELD_POLYLINE: return check_polyline(*LP_FIELD(lp_polyline, def, f), f, error);
+    case LP_FIELD_PARTS: return check_parts(scene, *LP_FIELD(lp_mesh_parts, def, f), error);
+    case LP_FIELD_UNITS:
     case LP_FIELD_NUMBER:
+        if (f->flags & LP_OPTIONAL && !lp_is_set(*LP_FIELD(double, def, f))) return LP_OK;
         if (*LP_FIELD(double, def, f) == *LP_FIELD(double, defaults, f)) return LP_OK;
         return check_number(*LP_FIELD(double, def, f), f, error);
     case LP_FIELD_CHOICE:
@@ -111,6 +159,7 @@ static lp_status check_fields(const lp_scene *scene, const lp_field *fields, con
                               lp_error *error)
 {
     for (const lp_field *f = fields; f->key; f++) {
+        if (f->type == LP_FIELD_NUMBER && !lp_field_applies(f, def)) continue;
         lp_status status = f->group ? check_fields(scene, f->group, def, defaults, error)
                                     : check_field(scene, f, def, defaults, error);
         if (status == LP_OK) continue;
@@ -118,6 +167,36 @@ static lp_status check_fields(const lp_scene *scene, const lp_field *fields, con
         return status;
     }
     return LP_OK;
+}
+
+lp_status lp_validate_fields(const lp_scene *scene, const lp_schema *schema, const void *def, lp_error *error)
+{
+    return check_fields(scene, schema->fields, def, schema->defaults, error);
+}
+
+static lp_status check_rising(const char *key, lp_values angles, int least, lp_error *error)
+{
+    if (angles.count < least) return LP_REFUSE(error, "%s: there are too few angles; give at least %d", key, least);
+    for (int i = 1; i < angles.count; i++)
+        if (angles.values[i] <= angles.values[i - 1])
+            return LP_REFUSE(error, "%s: %g follows %g; put the angles in rising order", key, angles.values[i],
+                             angles.values[i - 1]);
+    return LP_OK;
+}
+
+static lp_status check_profile(const lp_profile_def *p, lp_error *error)
+{
+    LP_TRY(check_rising("gamma", p->gamma, 2, error));
+    LP_TRY(check_rising("planes", p->planes, 1, error));
+    LP_TRY(check_rising("tilt_angles", p->tilt_angles, 0, error));
+    if (p->planes.values[0] != 0 || p->planes.values[p->planes.count - 1] == 360)
+        return LP_REFUSE(error, "planes: they do not start at 0 and end below 360; give each plane once");
+    if (p->candela.count != (int64_t)p->gamma.count * p->planes.count)
+        return LP_REFUSE(error, "candela: there are %d values; give one for each of %d angles in each of %d planes",
+                         p->candela.count, p->gamma.count, p->planes.count);
+    if (p->tilt_factors.count != p->tilt_angles.count)
+        return LP_REFUSE(error, "tilt_factors: there are %d; give one for each tilt angle", p->tilt_factors.count);
+    return lp_profile_flux(p, 180) > 1e-9 ? LP_OK : LP_REFUSE(error, "candela: they are all 0; give some light");
 }
 
 static lp_status check_material(const lp_material_def *material, lp_error *error)
@@ -136,19 +215,45 @@ static lp_status check_ends(lp_vec2 from, lp_vec2 to, lp_error *error)
     return lp_same(from, to) ? LP_REFUSE(error, "to: it is the same point as \"from\"; move one end") : LP_OK;
 }
 
+static lp_status check_strip(const lp_light_def *light, lp_error *error)
+{
+    double length = lp_strip_length(light);
+    if (!(length > 0)) return LP_REFUSE(error, "points: the strip has no length; give at least two different points");
+    if (length > LONGEST_STRIP)
+        return LP_REFUSE(error, "points: the strip is %.0f m long, and the limit is %.0f m; check its units", length,
+                         LONGEST_STRIP);
+    return LP_OK;
+}
+
+static lp_status check_rect(const lp_light_def *light, lp_error *error)
+{
+    if (!(lp_length3(light->right) > 0) && !(lp_length3(light->up) > 0))
+        return LP_REFUSE(error, "right: it and \"up\" are both zero; give the rectangle's axes, such as [1, 0, 0] "
+                                "and [0, 0, 1] to shine down");
+    if (lp_is_set(light->shadow_range) && light->shadow_range <= light->shadow_near)
+        return LP_REFUSE(error, "shadow_range: %g is not beyond shadow_near, %g; raise it", light->shadow_range,
+                         light->shadow_near);
+    return LP_OK;
+}
+
 static lp_status check_light(const lp_light_def *light, lp_error *error)
 {
+    bool strip = light->kind == LP_STRIP;
     if (lp_is_set(light->kelvin) && light->color != LP_NO_COLOR)
         return LP_REFUSE(error, "kelvin: the light has a color too; give one or the other");
-    if (light->kind == LP_SPOT && !(lp_length3(light->direction) > 0))
+    if ((light->kind == LP_SPOT || light->profile || (strip && light->aimed)) && !(lp_length3(light->direction) > 0))
         return LP_REFUSE(error,
-                         "direction: it has no length; give the way that the spot shines, such as [0, -1, 0]");
-    return LP_OK;
+                         "direction: it has no length; give the way that the light shines, such as [0, -1, 0]");
+    if (light->kind == LP_LUMINAIRE && !light->profile)
+        return LP_REFUSE(error, "profile: it is missing; name the luminaire's IES or LDT file");
+    if (!lp_is_set(light->lumens) && !light->profile && !(strip && lp_is_set(light->lumens_per_metre)))
+        return LP_REFUSE(error, "lumens: it is missing; give the light's flux");
+    return strip ? check_strip(light, error) : light->kind == LP_RECT ? check_rect(light, error) : LP_OK;
 }
 
 lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def, lp_error *error)
 {
-    LP_TRY(check_fields(scene, lp_schemas[kind].fields, def, lp_schemas[kind].defaults, error));
+    LP_TRY(lp_validate_fields(scene, &lp_schemas[kind], def, error));
     if (kind >= LP_ROOMS && kind <= LP_BODIES) LP_TRY(check_level(scene, *lp_def_level(def), error));
 
     const lp_allocator *allocator = &scene->arena.allocator;
@@ -159,6 +264,10 @@ lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def,
     const lp_body_def *body = def;
     switch (kind) {
     case LP_MATERIALS: return check_material(def, error);
+    case LP_PROFILES: return check_profile(def, error);
+    case LP_MESHES:
+        if (((const lp_mesh_def *)def)->parts.count > 0) return LP_OK;
+        return LP_REFUSE(error, "file: it is missing, or was not read; name a mesh file, or give \"parts\"");
     case LP_ROOMS: return lp_validate_outline(allocator, room->outline, room->holes, error);
     case LP_ZONES: return lp_validate_outline(allocator, ((const lp_zone_def *)def)->outline, no_holes, error);
     case LP_WALLS:
@@ -172,11 +281,6 @@ lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def,
     case LP_LIGHTS: return check_light(def, error);
     default: return LP_OK;
     }
-}
-
-lp_status lp_validate_settings(const lp_scene *scene, const lp_settings *settings, lp_error *error)
-{
-    return check_fields(scene, lp_settings_schema.fields, settings, lp_settings_schema.defaults, error);
 }
 
 void lp_error_at_item(lp_error *error, const lp_scene *scene, lp_kind kind, int32_t slot)
@@ -206,7 +310,7 @@ static lp_status check_material_use(const lp_scene *scene, const char *id, bool 
     return LP_OK;
 }
 
-lp_status lp_validate_materials(const lp_scene *scene, lp_error *error)
+lp_status lp_validate_references(const lp_scene *scene, lp_error *error)
 {
     static const char *const structure[] = { "floor", "wall", "ceiling" };
     for (int i = 0; i < LP_COUNT(structure); i++) {
@@ -214,7 +318,13 @@ lp_status lp_validate_materials(const lp_scene *scene, lp_error *error)
         lp_error_prefix(error, "materials: ");
         return LP_BAD_INPUT;
     }
-    for (lp_kind kind = LP_ROOMS; kind <= LP_BODIES; kind++) {
+    LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
+        if (!light->profile || lp_profile_find(scene, light->profile).generation) continue;
+        lp_error_set(error, "profile: there is no profile \"%s\"; load or add it", light->profile);
+        lp_error_at_item(error, scene, LP_LIGHTS, light_slot);
+        return LP_BAD_INPUT;
+    }
+    for (lp_kind kind = LP_MESHES; kind <= LP_BODIES; kind++) {
         for (const lp_field *f = lp_schemas[kind].fields; f->key; f++) {
             if (f->type != LP_FIELD_MATERIAL) continue;
             LP_EACH_ITEM (const void, def, scene, kind) {

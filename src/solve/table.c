@@ -18,24 +18,6 @@ typedef struct tabulator {
     double points; // tried so far
 } tabulator;
 
-// The frame along an area's longest edge, and its extent in that frame.
-static lp_frame frame_of(const lp_patchwork *area, lp_box *extent)
-{
-    lp_frame frame = { area->inside, { 1, 0 } };
-    double longest = 0;
-    for (const lp_ring *ring = area->rings; ring < area->rings + area->ring_count; ring++) {
-        for (int i = 0, before = ring->count - 1; i < ring->count; before = i++) {
-            double length = lp_distance(ring->points[before], ring->points[i]);
-            if (length > longest + 1e-3) frame.axis = lp_toward(ring->points[before], ring->points[i]);
-            longest = lp_max(longest, length);
-        }
-    }
-    *extent = LP_EMPTY_BOX;
-    for (const lp_ring *ring = area->rings; ring < area->rings + area->ring_count; ring++)
-        for (int i = 0; i < ring->count; i++) *extent = lp_box_with(*extent, lp_to_frame(frame, ring->points[i]));
-    return frame;
-}
-
 // 0.2 x 5^log10(d), where d is the longer side, or the shorter if the other is twice as long.
 static double standard_spacing(lp_vec2 size)
 {
@@ -47,8 +29,8 @@ static double standard_spacing(lp_vec2 size)
 static double lay_grid(tabulator *t, const lp_patchwork *area, const lp_level_def *level, double height,
                        double border)
 {
-    lp_box extent;
-    lp_frame frame = frame_of(area, &extent);
+    lp_frame frame = { area->inside, lp_longest_edge(area->rings, area->ring_count) };
+    lp_box extent = lp_rings_extent(area->rings, area->ring_count, frame);
     border = lp_min(border, BORDER_SHARE * lp_min(extent.max.x - extent.min.x, extent.max.z - extent.min.z));
     extent = lp_box_grown(extent, -border);
     lp_vec2 size = lp_sub(extent.max, extent.min);

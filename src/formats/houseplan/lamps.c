@@ -2,7 +2,9 @@
 // light, or gives it a glow; the others are listed.
 #include "base/color.h"
 #include "formats/houseplan/reader.h"
+#include "scene/fitting.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *after(const char *text, const char *prefix)
@@ -38,7 +40,7 @@ static const lp_space *space_of(const lp_card *card, const json_t *marker, const
 
 static void read_glow(lp_card *card, const json_t *marker, lp_light_def *light)
 {
-    double usual = lp_card_number(card, lp_json_member(card->config, "settings"), "glow_radius_cm", 300);
+    double usual = light->kind == LP_STRIP ? 30 : lp_card_number(card, lp_json_member(card->config, "settings"), "glow_radius_cm", 300);
     light->glow_radius = lp_card_number(card, marker, "glow_radius_cm", usual) / 100;
     const json_t *glow = lp_json_member(marker, "glow_color");
     light->fixed_color = lp_json_text(glow, "c") != NULL;
@@ -48,31 +50,59 @@ static void read_glow(lp_card *card, const json_t *marker, lp_light_def *light)
     light->brightness = lp_card_number(card, glow, "bri", 1);
 }
 
-// `marker` is NULL for a device that the plan has no entry for.
+// `entry` is the index of the space, and the strip. Several strips of one marker are numbered from the second.
+static void add_strip(lp_card *card, lp_light_def light, const json_t *marker, const json_t *entry, size_t index)
+{
+    const lp_space *space = &card->spaces[json_integer_value(json_array_get(entry, 0))];
+    const json_t *list = lp_json_member(json_array_get(entry, 1), "points");
+    lp_vec3 *points = LP_NEW(&card->arena, lp_vec3, json_array_size(list));
+    if (!points) return;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        lp_vec2 p = lp_card_tidy(lp_card_point(card, space, json_array_get(list, i), "led_strips: points"));
+        points[i] = (lp_vec3){ p.x, LP_UNSET, p.z };
+    }
+    light.kind = LP_STRIP;
+    light.level = space->level;
+    light.points = (lp_polyline){ points, (int)json_array_size(list) };
+    lp_vec2 middle = lp_card_tidy(lp_on_plan(lp_strip_middle(&light)));
+    light.position = (lp_vec3){ middle.x, 0, middle.z };
+    char number[24];
+    const char *first = light.id;
+    if (index > 0 && snprintf(number, sizeof number, "%zu", index + 1) > 0) {
+        light.id = lp_card_join(card, first, "-", number);
+        light.controlled_by = (lp_names){ &first, 1 };
+    }
+    read_glow(card, marker, &light);
+    if (lp_strip_length(&light) > 0) lp_card_add(card, LP_LIGHTS, &light);
+    else lp_roll_add(&card->idle_strips, light.id);
+}
+
+// `marker` is NULL for a device that the plan has no entry for. A strip takes the place of its marker's round pool.
 static void read_device(lp_card *card, const char *id, const json_t *marker)
 {
     if (json_is_true(lp_json_member(marker, "removed")) || json_is_false(lp_json_member(marker, "is_light")))
         return;
-    const json_t *position = lp_json_member(card->layout, id);
+    const json_t *position = lp_json_member(card->layout, id), *strips = json_object_get(card->strips, id);
     const lp_space *space = space_of(card, marker, position);
-    if (!is_lamp(id, marker)) {
+    if (!is_lamp(id, marker) && !strips) {
         if (space) lp_roll_add(&card->others, id);
         return;
     }
     bool hidden = json_is_true(lp_json_member(marker, "hidden"));
-    if (hidden || !space) {
-        if (!json_object_get(card->strips, id)) lp_roll_add(hidden ? &card->hidden : &card->unplaced, id);
+    if (hidden || (!space && !strips)) {
+        lp_roll_add(hidden ? &card->hidden : &card->unplaced, id);
         return;
     }
     lp_light_def light = lp_light_defaults();
-    lp_vec2 at =
-        lp_card_tidy(lp_scale(lp_card_xy(card, space, position), lp_json_text(position, "s") ? 1 : 0.001));
     light.id = id;
     light.name = lp_json_text(marker, "name") ? lp_json_text(marker, "name") : lp_json_text(marker, "label");
-    light.level = space->level;
-    light.position = (lp_vec3){ at.x, 0, at.z };
     light.entity = entity_of(id, marker);
     light.assumed = LP_ASSUMED_HEIGHT | LP_ASSUMED_LUMENS;
+    for (size_t i = 0; i < json_array_size(strips); i++) add_strip(card, light, marker, json_array_get(strips, i), i);
+    if (strips) return;
+    lp_vec2 at = lp_card_tidy(lp_scale(lp_card_xy(card, space, position), lp_json_text(position, "s") ? 1 : 0.001));
+    light.level = space->level;
+    light.position = (lp_vec3){ at.x, 0, at.z };
     read_glow(card, marker, &light);
     lp_card_add(card, LP_LIGHTS, &light);
 }
@@ -127,11 +157,13 @@ static void read_strip(lp_card *card, lp_space *space, const json_t *strip, int3
 {
     (void)index;
     const char *marker = lp_json_text(strip, "marker"), *id = lp_json_text(strip, "id");
-    if (!marker || json_is_false(lp_json_member(strip, "active"))) return;
-    card->arena.failed |= json_object_set_new(card->strips, marker, json_null()) != 0;
-    lp_tell(card->notices, LP_NOTICE_SKIPPED,
-            "the LED strip \"%s\" in \"%s\": this version has point and spot lamps only", id ? id : marker,
-            space->id);
+    if (!marker || json_is_false(lp_json_member(strip, "active"))) {
+        lp_roll_add(&card->idle_strips, id ? id : "one with no id");
+        return;
+    }
+    if (!json_object_get(card->strips, marker)) card->arena.failed |= json_object_set_new(card->strips, marker, json_array()) != 0;
+    card->arena.failed |= json_array_append_new(json_object_get(card->strips, marker),
+                                                json_pack("[iO]", (int)(space - card->spaces), strip)) != 0;
 }
 
 static void tell_of(const lp_card *card, lp_roll *roll, const char *what)
@@ -157,6 +189,10 @@ void lp_card_read_lamps(lp_card *card)
         read_device(card, id, known);
         if (card->status != LP_OK) lp_error_prefix(card->error, "layout: \"%.80s\": ", id);
     }
+    json_t *strips;
+    json_object_foreach (card->strips, id, strips)
+        if (!json_is_null(json_object_get(card->devices, id)) && !lp_json_member(card->layout, id))
+            read_device(card, id, json_object_get(card->devices, id));
     lp_card_each(card, NULL, card->config, "markers", read_controls);
     json_decref(card->devices);
     json_decref(card->strips);
@@ -165,6 +201,7 @@ void lp_card_read_lamps(lp_card *card)
         lp_tell(card->notices, LP_NOTICE_WARNING,
                 "the file has no positions, so no lamps; use an export, or put \"houseplan.layout\" beside "
                 "\"houseplan.config\"");
+    tell_of(card, &card->idle_strips, "LED strips that are not active, or have no device or no length");
     tell_of(card, &card->hidden, "hidden lamps");
     tell_of(card, &card->unplaced, "lamps with no position in the file (drag them in the card to give them one)");
     tell_of(card, &card->others,

@@ -21,8 +21,8 @@ typedef struct lp_card {
     struct lp_space *spaces;
     int32_t space_count;
     json_t *devices; // by id: null for a marker, else the export's note of it
-    json_t *strips;  // the ids of their markers
-    lp_roll hidden, unplaced, others;
+    json_t *strips;  // by the id of their marker: a list of [index of the space, strip]
+    lp_roll hidden, unplaced, others, idle_strips;
 } lp_card;
 
 // A straight stretch of a space, in metres.

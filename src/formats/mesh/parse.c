@@ -1,0 +1,102 @@
+// Runs Assimp on a file. It opens files through us, so that each is an ordinary one, within the limit, and known
+// to the caller.
+#include "base/text.h"
+#include "formats/file.h"
+#include "formats/mesh/reader.h"
+#include "formats/scan.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LARGEST_MESH_FILE = 1 << 30 };
+
+typedef struct opener {
+    lp_mesh_reader *reader;
+    bool wants_colors;
+} opener;
+
+static FILE *stream_of(struct aiFile *file)
+{
+    return (FILE *)file->UserData;
+}
+
+static size_t read_bytes(struct aiFile *file, char *to, size_t size, size_t count)
+{
+    return fread(to, size, count, stream_of(file));
+}
+
+static size_t tell(struct aiFile *file)
+{
+    return (size_t)ftell(stream_of(file));
+}
+
+static size_t size_of(struct aiFile *file)
+{
+    struct stat facts;
+    return fstat(fileno(stream_of(file)), &facts) == 0 ? (size_t)facts.st_size : 0;
+}
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
+{
+    int from = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
+    return fseek(stream_of(file), (long)offset, from) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
+}
+
+static struct aiFile *open_file(struct aiFileIO *io, const char *path, const char *mode)
+{
+    opener *o = (opener *)io->UserData;
+    lp_mesh_reader *r = o->reader;
+    const char *whole;
+    struct stat facts;
+    bool fit = mode[0] == 'r' && lp_file_identify(path, r->options, &r->arena, &whole, NULL) == LP_OK &&
+               stat(path, &facts) == 0 && facts.st_size <= LARGEST_MESH_FILE;
+    o->wants_colors |= lp_has_ending(path, ".mtl");
+    r->has_colors |= fit && lp_has_ending(path, ".mtl");
+    struct aiFile *file = fit ? LP_NEW(&r->arena, struct aiFile, 1) : NULL;
+    FILE *stream = file ? fopen(path, "rb") : NULL;
+    if (!stream) return NULL;
+    *file = (struct aiFile){ .ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek, .UserData = (char *)stream };
+    return file;
+}
+
+static void close_file(struct aiFileIO *io, struct aiFile *file)
+{
+    (void)io;
+    (void)fclose(stream_of(file));
+}
+
+bool lp_is_mesh_file(const char *path)
+{
+    // Assimp reads many more, and is not safe with all of them.
+    static const char *const endings[] = { ".obj", ".gltf", ".glb", ".fbx", ".dae", ".ply", ".stl" };
+    for (int i = 0; i < LP_COUNT(endings); i++)
+        if (lp_has_ending(path, endings[i])) return true;
+    return false;
+}
+
+lp_status lp_mesh_parse(lp_mesh_reader *r)
+{
+    struct stat facts;
+    if (!lp_is_mesh_file(r->path))
+        return LP_REFUSE(r->error, "its ending is not that of a mesh; give OBJ, glTF, GLB, FBX, DAE, PLY or STL");
+    if (stat(r->path, &facts) == 0 && facts.st_size > LARGEST_MESH_FILE)
+        return LP_REFUSE(r->error, "it is over %d MB, the most that is read; simplify it", LARGEST_MESH_FILE >> 20);
+    opener o = { r, false };
+    struct aiFileIO io = { open_file, close_file, (char *)&o };
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    // The up axis is ours to apply, since a scene may overrule it.
+    aiSetImportPropertyInteger(settings, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
+    r->model = aiImportFileExWithProperties(r->path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &io, settings);
+    aiReleasePropertyStore(settings);
+    if (!r->model || !r->model->mRootNode) {
+        const char *reason = lp_decode_name(&r->arena, aiGetErrorString());
+        return LP_REFUSE(r->error, "it cannot be read as a mesh (%s); export it again", reason ? reason : "it is empty");
+    }
+    if (o.wants_colors && !r->has_colors)
+        lp_tell(&r->options->notices, LP_NOTICE_WARNING, "%s names an MTL file that is not beside it, so its materials have no colours", r->name);
+    return LP_OK;
+}

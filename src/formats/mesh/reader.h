@@ -1,0 +1,49 @@
+// What the parts of the mesh reader share. Assimp does the parsing.
+#ifndef LP_FORMATS_MESH_READER_H
+#define LP_FORMATS_MESH_READER_H
+
+#include "base/memory.h"
+#include "base/status.h"
+#include "lumenplan/files.h"
+#include "scene/mesh.h"
+
+#include <assimp/scene.h>
+
+// A node of the file, with its place in the file's own frame.
+typedef struct lp_mesh_node {
+    const struct aiNode *node;
+    lp_placement placement;
+} lp_mesh_node;
+
+typedef struct lp_mesh_reader {
+    const char *path, *name; // the name has no folder
+    const lp_load_options *options;
+    lp_error *error;
+    lp_arena arena;
+    const struct aiScene *model;
+    bool has_colors; // an MTL file was read
+    LP_ARRAY(lp_mesh_node) nodes;
+    lp_mesh_def def;
+    // The file's lights as they will be added, and a profile for each kind of spot.
+    LP_ARRAY(lp_light_def) lights;
+    LP_ARRAY(lp_profile_def) profiles;
+} lp_mesh_reader;
+
+// Fills in `model`, to be released with aiReleaseImport.
+lp_status lp_mesh_parse(lp_mesh_reader *r);
+
+// Fills in `lights` and `profiles`, with ids that the scene does not have.
+void lp_mesh_list_lights(lp_mesh_reader *r, const lp_scene *scene);
+
+bool lp_is_mesh_file(const char *path);
+
+// As lp_mesh_load, but replaces `old` if that is not all zeros.
+lp_status lp_mesh_replace(lp_scene *scene, const lp_mesh_def *def, lp_mesh_id old, const lp_load_options *options,
+                          lp_mesh_id *out, lp_error *error);
+
+static inline lp_vec3 lp_from_assimp(struct aiVector3D v)
+{
+    return (lp_vec3){ v.x, v.y, v.z };
+}
+
+#endif
