@@ -1,16 +1,12 @@
 // Where a point is in the shell, and where a lamp that lies in a surface shines from.
 #include "plan/shell.h"
 
-// A lamp this close to a surface lies in it. The grid moves a face by less.
-#define IN_SURFACE 0.0005
-#define SEAT 0.001
-
 lp_whereabouts lp_shell_whereabouts(const lp_shell *shell, lp_vec3 p)
 {
     lp_whereabouts found = LP_OUTDOORS;
     LP_EACH (const lp_strata, level, shell->levels) {
         double y = p.y - level->elevation;
-        if (y < -SEAT || y > level->roof) continue;
+        if (y < -LP_SEAT || y > level->roof) continue;
         const lp_tract *tract = lp_cells_tract_at(level->cells, lp_on_plan(p));
         lp_vec2 at = lp_sub(lp_on_plan(p), level->cells->centre);
         if (lp_stratum_at(level, (int32_t)(tract - level->cells->tracts.items), at, y)->matter == LP_SOLID)
@@ -28,14 +24,14 @@ static lp_whereabouts nudge(const lp_shell *shell, lp_vec3 *p)
     for (int i = 0; i < 27; i++) {
         lp_vec3 way = { (i + 1) % 3 - 1, (i / 3 + 1) % 3 - 1,
                         (i / 9 + 1) % 3 - 1 }; // NOLINT(bugprone-integer-division)
-        lp_whereabouts there = lp_shell_whereabouts(shell, lp_add3(*p, lp_scale3(way, IN_SURFACE)));
+        lp_whereabouts there = lp_shell_whereabouts(shell, lp_add3(*p, lp_scale3(way, LP_IN_SURFACE)));
         pull[there] = lp_add3(pull[there], way);
         if (count[there]++ == 0) first[there] = way;
     }
     lp_whereabouts best = count[LP_INDOORS] ? LP_INDOORS : count[LP_OUTDOORS] ? LP_OUTDOORS : LP_BURIED;
     if (best == LP_BURIED || count[best] == 27) return best;
-    lp_vec3 seat = lp_length3(pull[best]) > 0 ? lp_add3(*p, lp_scale3(lp_unit3(pull[best]), SEAT)) : *p;
-    *p = lp_shell_whereabouts(shell, seat) == best ? seat : lp_add3(*p, lp_scale3(first[best], IN_SURFACE));
+    lp_vec3 seat = lp_length3(pull[best]) > 0 ? lp_add3(*p, lp_scale3(lp_unit3(pull[best]), LP_SEAT)) : *p;
+    *p = lp_shell_whereabouts(shell, seat) == best ? seat : lp_add3(*p, lp_scale3(first[best], LP_IN_SURFACE));
     return best;
 }
 
@@ -55,14 +51,19 @@ static lp_vec2 sheet_normal(const lp_shell *shell, lp_vec3 p)
     return (lp_vec2){ 0 };
 }
 
-int lp_shell_seat(const lp_shell *shell, lp_vec3 p, lp_vec3 seats[2])
+lp_vec3 lp_shell_follow_ceiling(const lp_shell *shell, lp_vec3 p)
 {
-    // A ceiling that has made way for the floor above takes its lamps with it.
     LP_EACH (const lp_strata, level, shell->levels)
         if (p.y > level->elevation + level->ceiling && p.y < level->elevation + level->height + 1e-6)
             p.y = level->elevation + level->ceiling;
+    return p;
+}
+
+int lp_shell_seat(const lp_shell *shell, lp_vec3 p, lp_vec3 seats[2])
+{
+    p = lp_shell_follow_ceiling(shell, p);
     if (nudge(shell, &p) == LP_BURIED) return 0;
-    lp_vec2 normal = lp_scale(sheet_normal(shell, p), SEAT);
+    lp_vec2 normal = lp_scale(sheet_normal(shell, p), LP_SEAT);
     seats[0] = p;
     if (lp_length(normal) == 0) return 1;
     int count = 0;

@@ -53,3 +53,11 @@ const lp_material_def *lp_part_scene_material(const lp_scene *scene, const lp_me
     }
     return NULL;
 }
+
+const lp_material_def *lp_part_material(const lp_scene *scene, const lp_mesh_def *mesh, const lp_mesh_part *part,
+                                        lp_material_def *own)
+{
+    const lp_material_def *named = lp_part_scene_material(scene, mesh, part);
+    *own = (lp_material_def){ part->material, part->reflectance, part->color, part->transmittance };
+    return named ? named : lp_part_has_finish(part) ? own : lp_material_named(scene, "wall");
+}

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/status.h"
+#include "solve/emission.h"
 
 // What an average path adds to the tally. It leaves 2^36 landings of room in a patch, and a path a millionth as
 // strong is still counted to two digits.
@@ -12,34 +13,18 @@ enum { TILES_IN_TASK = 8 * LP_WAVE / LP_TILE, FACES_IN_TASK = 256 };
 // Light cannot bounce for ever between panes that absorb nothing.
 enum { MOST_BOUNCES = 4000 };
 
-// The paths of a wave, and for those still on their way from the lamp, what decides their hot share.
 typedef struct flight {
-    lp_wave wave;
-    float density[LP_WAVE]; // per steradian, over the lamp's ceiling; 0 once it has bounced
-    float travelled[LP_WAVE];
+    lp_volley volley;
     _Atomic uint64_t *tally;
     uint64_t stream;
 } flight;
 
-static double rays_per_path(const lp_tracer *tracer)
-{
-    double area = 1e-9, reflecting = 0;
-    for (int32_t i = 0; i < tracer->shell->faces.count; i++) {
-        const lp_facet *facet = &tracer->facets[i];
-        int32_t surface = lp_max_int(facet->surfaces[0], facet->surfaces[1]);
-        if (surface < 0 || !tracer->shell->faces.items[i].indoors) continue;
-        area += facet->area;
-        reflecting += facet->area * lp_luminance(tracer->shell->surfaces.items[surface].albedo);
-    }
-    return 1 / (1 - reflecting / area);
-}
-
 bool lp_cache_open(lp_cache *cache, lp_job *job)
 {
-    size_t patches = (size_t)job->tracer.patch_count;
+    size_t patches = (size_t)job->patches.count;
     *cache = (lp_cache){ .job = job,
                          .channels = job->tracer.grey ? 1 : 3,
-                         .rays_per_path = rays_per_path(&job->tracer) };
+                         .rays_per_path = 1 / (1 - job->surroundings.albedo) };
     cache->tally = LP_NEW(&job->arena, _Atomic uint64_t, patches *LP_SETS * cache->channels);
     cache->exitance = LP_NEW(&job->arena, lp_exitance, patches);
     cache->hue = job->tracer.grey ? NULL : LP_NEW(&job->arena, lp_rgb, patches);
@@ -71,7 +56,8 @@ static void deposit(const lp_cache *cache, const flight *f, int32_t patch, lp_rg
 static void advance(const lp_cache *cache, flight *f)
 {
     const lp_tracer *tracer = &cache->job->tracer;
-    lp_wave *wave = &f->wave;
+    lp_volley *volley = &f->volley;
+    lp_wave *wave = &volley->wave;
     float chances = lp_random(&f->stream);
     uint64_t start = lp_random_bits(&f->stream);
     uint32_t u = (uint32_t)start, v = (uint32_t)(start >> 32);
@@ -79,32 +65,29 @@ static void advance(const lp_cache *cache, flight *f)
     for (int i = 0; i < wave->count; i++) {
         lp_landing landing;
         if (!lp_land(tracer, wave, i, &landing)) continue;
-        lp_rgb weight = wave->weight[i];
-        float distance = f->travelled[i] + wave->distance[i], density = f->density[i];
         if (landing.surface->pane) {
             lp_pane_shares shares = lp_landing_shares(&landing);
             float choice = lp_random(&f->stream);
-            if (choice >= shares.transmitted + shares.reflected) continue;
-            lp_pass_pane(tracer, &landing, wave, i, alive, choice >= shares.transmitted);
-            f->density[alive] = choice < shares.transmitted ? density : 0;
-            f->travelled[alive] = distance;
-            wave->weight[alive++] = weight;
+            if (choice < shares.transmitted + shares.reflected)
+                lp_volley_pass_pane(volley, tracer, &landing, i, alive++, choice >= shares.transmitted);
             continue;
         }
-        lp_rgb reflected = lp_rgb_times(weight, landing.surface->albedo);
-        float cool = 1 - lp_hot_share(density * landing.cosine, distance * distance);
-        deposit(cache, f, lp_landing_patch(&landing, wave, i), lp_rgb_scale(reflected, cool));
+        lp_rgb weight = wave->weight[i], reflected = lp_rgb_times(weight, landing.surface->albedo);
+        const lp_lamp *lamp = &cache->job->sources.lamps.items[wave->tag[i]];
+        float cool = 1 - lp_hot_share(lp_volley_heat(volley, lamp, &landing, i), lamp->ceiling);
+        int32_t patch = lp_landing_patch(&cache->job->patches, &landing, wave, i);
+        if (patch >= 0) deposit(cache, f, patch, lp_rgb_scale(reflected, cool));
 
         // The next ray is written whether or not the path goes on: that is cheaper than a branch on a coin toss.
         float chance = lp_luminance(reflected) / lp_luminance(weight) + 1e-20F;
         int goes_on = (chances += chance) >= 1;
         lp_bounce(tracer, &landing, wave, i, alive, lp_fraction(u), lp_fraction(v));
         wave->weight[alive] = lp_rgb_scale(reflected, 1 / chance);
-        f->density[alive] = 0;
+        volley->density[alive] = 0;
         chances -= (float)goes_on;
         alive += goes_on;
-        u += (uint32_t)goes_on * 0xc13fa9a9U; // the inverse of the plastic number, and of its square
-        v += (uint32_t)goes_on * 0x91e10da5U;
+        u += (uint32_t)goes_on * LP_KRONECKER_U;
+        v += (uint32_t)goes_on * LP_KRONECKER_V;
     }
     wave->count = alive;
 }
@@ -112,12 +95,14 @@ static void advance(const lp_cache *cache, flight *f)
 static void fly(const lp_cache *cache, flight *f)
 {
     const lp_tracer *tracer = &cache->job->tracer;
-    for (int bounce = 0; f->wave.count > 0 && bounce < MOST_BOUNCES; bounce++) {
-        tracer->kernels->scatter(tracer->scene, &f->wave, bounce == 0);
-        for (int i = 0; bounce == 0 && i < f->wave.count; i++) f->density[i] *= f->wave.strength[i];
+    lp_wave *wave = &f->volley.wave;
+    lp_launch(&f->volley, &cache->job->sources, tracer);
+    advance(cache, f);
+    for (int bounce = 1; wave->count > 0 && bounce < MOST_BOUNCES; bounce++) {
+        tracer->kernels->scatter(tracer->scene, wave, false);
         advance(cache, f);
     }
-    f->wave.count = 0;
+    wave->count = 0;
 }
 
 // Tasks next to each other belong to different sets, so threads seldom touch the same memory.
@@ -128,7 +113,7 @@ static void trace_tiles(void *context, int index)
     int32_t tiles = cache->first_tile[sources->lamps.count];
     int32_t first = index / LP_SETS * TILES_IN_TASK, end = lp_min_int(first + TILES_IN_TASK, tiles);
     flight f = { .tally =
-                     cache->tally + (size_t)(index % LP_SETS) * cache->job->tracer.patch_count * cache->channels,
+                     cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels,
                  .stream = lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
     int32_t l = 0;
     for (int32_t step = 1 << 21; step > 0; step /= 2)
@@ -139,19 +124,14 @@ static void trace_tiles(void *context, int index)
         const lp_lamp *lamp = &sources->lamps.items[l];
         double share = (double)(cache->first_tile[l + 1] - cache->first_tile[l]) / tiles;
         lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, (float)(UNITS / (sources->lumens * share)));
-        for (int i = f.wave.count; i < f.wave.count + LP_TILE; i++) {
-            f.wave.weight[i] = weight;
-            f.density[i] = 1 / lamp->ceiling;
-            f.travelled[i] = 0;
-        }
-        lp_emit_tile(&f.wave, lamp, tile - cache->first_tile[l], cache->across[l], &f.stream);
-        if (f.wave.count == LP_WAVE || tile + 1 == end) fly(cache, &f);
+        lp_emit_tile(&f.volley, sources, l, tile - cache->first_tile[l], cache->across[l], weight, &f.stream);
+        if (f.volley.wave.count == LP_WAVE || tile + 1 == end) fly(cache, &f);
     }
 }
 
 static void resolve_patch(const lp_cache *cache, int32_t patch, float scale)
 {
-    size_t patches = (size_t)cache->job->tracer.patch_count;
+    size_t patches = (size_t)cache->job->patches.count;
     lp_rgb sum = { 0 };
     for (int set = 0; set < LP_SETS; set++) {
         _Atomic uint64_t *tally = cache->tally + (set * patches + patch) * cache->channels;
@@ -174,10 +154,13 @@ static void resolve_faces(void *context, int index)
          i < lp_min_int((index + 1) * FACES_IN_TASK, tracer->shell->faces.count); i++) {
         const lp_facet *f = &tracer->facets[i];
         for (int side = 0; side < 2; side++) {
-            if (!lp_facet_has_patches(tracer, f, side)) continue;
+            if (f->first_patch[side] < 0) continue;
+            // No light is counted in the hem.
+            double hem = tracer->hem * (1 / f->altitudes[0] + 1 / f->altitudes[1] + 1 / f->altitudes[2]);
+            double whole = f->area * pow(lp_max(1 - hem, 1e-3), 2);
             for (int32_t row = 0; row < f->rows; row++) {
                 int32_t start = lp_row_start(f, row), end = lp_row_start(f, row + 1);
-                double area = f->area * (2.0 * row + 1) / ((double)f->rows * f->rows * (end - start));
+                double area = whole * (2.0 * row + 1) / ((double)f->rows * f->rows * (end - start));
                 for (int32_t k = start; k < end; k++)
                     resolve_patch(cache, f->first_patch[side] + k, (float)(lumens_per_unit / area));
             }

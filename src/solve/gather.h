@@ -4,6 +4,7 @@
 #define LP_SOLVE_GATHER_H
 
 #include "solve/cache.h"
+#include "solve/links.h"
 
 // Its sums run over all its rounds, each weighted by that round's rays.
 typedef struct lp_receiver {
@@ -16,8 +17,6 @@ typedef struct lp_receiver {
     double
         joint_variance; // of `lux`, from a particular ray meeting a particular patch's noise; both lists show it
 } lp_receiver;
-
-enum { LP_MOST_TOGETHER = 16 };
 
 // Adds a round with that many rays in each set to a few receivers. `round` must differ each time.
 void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round);

@@ -1,7 +1,7 @@
 // Finds where each lamp is over its ceiling, and keeps that light as points.
 #include "base/hash.h"
 #include "base/tasks.h"
-#include "solve/sources.h"
+#include "solve/emission.h"
 
 #include <string.h>
 
@@ -18,35 +18,31 @@ enum { GROUP = 64 }; // lamps traced between two visits to the allocator
 
 typedef struct finder {
     const lp_tracer *tracer;
-    const lp_lamp *lamps; // of this group
+    const lp_sources *sources;
+    int32_t first; // of this group
     float ceiling;
     int32_t across, most_kept;
     lp_emitter *found; // for each lamp of the group, room for all its rays
     int32_t kept[GROUP];
 } finder;
 
-// Follows a wave through panes to the first matt surface, and lists the hot light that those reflect.
-static int32_t follow(const finder *f, lp_wave *wave, lp_emitter *found)
+// Follows a volley through panes to the first matt surface, and lists the hot light that those reflect.
+static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, lp_emitter *found)
 {
-    float density[LP_WAVE], travelled[LP_WAVE] = { 0 };
+    lp_wave *wave = &volley->wave;
     int32_t count = 0;
-    for (bool first = true; wave->count > 0; first = false) {
-        f->tracer->kernels->scatter(f->tracer->scene, wave, first);
-        if (first) memcpy(density, wave->strength, sizeof density);
+    for (lp_launch(volley, f->sources, f->tracer); wave->count > 0; f->tracer->kernels->scatter(f->tracer->scene, wave, false)) {
         int alive = 0;
         for (int i = 0; i < wave->count; i++) {
             lp_landing landing;
             if (!lp_land(f->tracer, wave, i, &landing)) continue;
-            float distance = travelled[i] + wave->distance[i];
             if (landing.surface->pane) {
-                wave->weight[alive] = lp_rgb_scale(wave->weight[i], lp_landing_shares(&landing).transmitted);
-                density[alive] = density[i];
-                travelled[alive] = distance;
-                lp_pass_pane(f->tracer, &landing, wave, i, alive, false);
-                alive += density[i] > f->ceiling * distance * distance;
+                wave->weight[i] = lp_rgb_scale(wave->weight[i], lp_landing_shares(&landing).transmitted);
+                lp_volley_pass_pane(volley, f->tracer, &landing, i, alive, false);
+                alive += volley->density[alive] > f->ceiling * volley->travelled[alive] * volley->travelled[alive];
                 continue;
             }
-            float lux = density[i] * landing.cosine / (distance * distance);
+            float lux = lp_volley_heat(volley, lamp, &landing, i);
             lp_rgb lumens = lp_rgb_scale(lp_rgb_times(wave->weight[i], landing.surface->albedo),
                                          lp_hot_share(lux, f->ceiling));
             if (lp_luminance(lumens) > 0)
@@ -60,17 +56,15 @@ static int32_t follow(const finder *f, lp_wave *wave, lp_emitter *found)
 }
 
 // Returns the hot flux.
-static double shoot(const finder *f, const lp_lamp *lamp, int32_t across, lp_emitter *found, int32_t *count)
+static double shoot(const finder *f, int32_t index, int32_t across, lp_volley *volley, lp_emitter *found, int32_t *count)
 {
-    lp_wave wave = { 0 };
+    const lp_lamp *lamp = &f->sources->lamps.items[index];
     uint64_t stream = lp_hash(lamp->seed, (uint64_t)across);
     lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, 1.0F / (float)(LP_TILE * across * across));
     *count = 0;
     for (int32_t tile = 0; tile < across * across; tile++) {
-        lp_emit_tile(&wave, lamp, tile, across, &stream);
-        if (wave.count < LP_WAVE && tile + 1 < across * across) continue;
-        for (int i = 0; i < wave.count; i++) wave.weight[i] = weight;
-        *count += follow(f, &wave, found + *count);
+        lp_emit_tile(volley, f->sources, index, tile, across, weight, &stream);
+        if (volley->wave.count == LP_WAVE || tile + 1 == across * across) *count += follow(f, lamp, volley, found + *count);
     }
     double lumens = 0;
     for (int32_t i = 0; i < *count; i++) lumens += lp_luminance(found[i].lumens);
@@ -96,31 +90,33 @@ static size_t room_for_each(const finder *f)
 static void find_for_lamp(void *context, int index)
 {
     finder *f = context;
-    const lp_lamp *lamp = &f->lamps[index];
+    const lp_lamp *lamp = &f->sources->lamps.items[f->first + index];
+    lp_volley volley = { 0 };
     lp_emitter *kept = f->found + index * room_for_each(f), *found = kept + f->most_kept;
     int32_t count;
     f->kept[index] = 0;
     // Most lamps have none, which a few rays show.
-    if (shoot(f, lamp, 2, found, &count) < WORTHWHILE * lp_luminance(lamp->emitter.lumens)) return;
-    double lumens = shoot(f, lamp, f->across, found, &count);
+    if (shoot(f, f->first + index, 2, &volley, found, &count) < WORTHWHILE * lp_luminance(lamp->emitter.lumens)) return;
+    double lumens = shoot(f, f->first + index, f->across, &volley, found, &count);
     f->kept[index] = lp_min_int(count, f->most_kept);
     if (count > 0) thin_out(found, count, lumens, kept, f->kept[index]);
 }
 
-bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double error,
+bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double free_path, double error,
                                lp_arena *arena)
 {
     // With N stratified rays the flux is off by about N^(-3/4), which this keeps under a fifth of the error.
     int32_t lamps = lp_max_int(sources->lamps.count, 1);
     double rays = lp_min(lp_min(pow(5 / error, 4.0 / 3), 32768), (double)MOST_RAYS / lamps);
     finder f = { .tracer = tracer,
-                 .ceiling = 1 / (SPREAD * tracer->free_path * tracer->free_path),
+ .sources = sources,
+                 .ceiling = 1 / (SPREAD * (float)(free_path * free_path)),
                  .across = lp_max_int((int32_t)ceil(sqrt(rays / LP_TILE)), 3),
                  .most_kept = lp_max_int(lp_min_int((int32_t)(rays / 4), MOST_SPARKS / lamps), 8) };
     f.found = LP_NEW(arena, lp_emitter, lp_min_int(lamps, GROUP) * room_for_each(&f));
     for (int32_t first = 0; first < sources->lamps.count && !arena->failed; first += GROUP) {
         int count = lp_min_int(GROUP, sources->lamps.count - first);
-        f.lamps = sources->lamps.items + first;
+        f.first = first;
         lp_run_tasks(tasks, count, find_for_lamp, &f);
         for (int i = 0; i < count; i++) {
             if (f.kept[i] == 0 || !LP_RESERVE(arena, &sources->sparks, f.kept[i])) continue;

@@ -1,5 +1,6 @@
 // Compiled once for each instruction set.
 #include "light/beam.h"
+#include "light/rect.h"
 #include "solve/embree.h"
 #include "solve/wave.h"
 
@@ -9,6 +10,13 @@
 static lp_wide3 load3(const lp_column3 *column, int i)
 {
     return (lp_wide3){ lp_load(column->x + i), lp_load(column->y + i), lp_load(column->z + i) };
+}
+
+static void store3(lp_column3 *column, int i, lp_wide3 value)
+{
+    lp_store(column->x + i, value.x);
+    lp_store(column->y + i, value.y);
+    lp_store(column->z + i, value.z);
 }
 
 // Embree's one ray has the same fields as its packets, but not as arrays.
@@ -47,9 +55,7 @@ static void trace(RTCScene scene, lp_query *query, lp_wave *wave, int i, lp_wide
 #else
     LP_INTERSECT_PACKET(WITH_LANES(rtcIntersect, LP_LANES), valid, scene, query, &p);
 #endif
-    lp_store(wave->direction.x + i, direction.x);
-    lp_store(wave->direction.y + i, direction.y);
-    lp_store(wave->direction.z + i, direction.z);
+    store3(&wave->direction, i, direction);
     lp_store(wave->distance + i, lp_load(FIELD(p.ray.tfar)));
     lp_store(wave->u + i, lp_load(FIELD(p.hit.u)));
     lp_store(wave->v + i, lp_load(FIELD(p.hit.v)));
@@ -70,21 +76,72 @@ static void scatter(void *scene, lp_wave *wave, bool coherent)
     }
 }
 
-static void connect(void *scene, lp_links *links)
+// A tenth of a millimetre at least, so that a sensor on a lamp reads a number.
+static lp_wide distance2_of(lp_wide3 offset)
+{
+    return lp_greatest(lp_inner(offset, offset), lp_all(1e-8F));
+}
+
+static void shine(lp_links *links)
 {
     lp_wave *wave = &links->wave;
-    lp_query query;
-    lp_query_start(&query, false);
     for (int i = 0; i < wave->count; i += LP_LANES) {
-        lp_wide3 offset = lp_sum(load3(&links->emitter, i), lp_times(load3(&wave->origin, i), lp_all(-1)));
-        // A tenth of a millimetre, so that a sensor on a lamp reads a number.
-        lp_wide distance2 = lp_greatest(lp_inner(offset, offset), lp_all(1e-8F)), distance = lp_root(distance2);
-        lp_wide3 toward = lp_times(offset, 1.0F / distance);
-        lp_wide lux = lp_beam_lux(toward, distance2, load3(&links->normal, i), load3(&links->axis, i),
-                                  lp_load(wave->exponent + i));
-        lp_store(wave->strength + i, lux);
-        trace(scene, &query, wave, i, toward, lp_select(lp_less(lp_all(0), lux), distance, lp_all(0)));
+        lp_wide3 offset = lp_difference(load3(&links->emitter, i), load3(&wave->origin, i));
+        lp_wide distance2 = distance2_of(offset);
+        lp_store(wave->strength + i, lp_beam_lux(lp_times(offset, 1.0F / lp_root(distance2)), distance2, load3(&links->normal, i),
+                                                 load3(&links->axis, i), lp_load(wave->exponent + i)));
     }
 }
 
-const lp_kernels WITH_LANES(lp_kernels_, LP_LANES) = { LP_LANES, scatter, connect };
+static lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, lp_wide height)
+{
+    lp_span open = lp_door_span(lp_load(p->half[axis] + i), lp_load(p->door_spread + i), lp_load(p->door_depth + i), place, height);
+    open = (lp_span){ lp_greatest(open.low, lp_load(p->low[axis] + i)), lp_least(open.high, lp_load(p->high[axis] + i)) };
+    lp_store(p->low[axis] + i, open.low);
+    lp_store(p->high[axis] + i, open.high);
+    return open;
+}
+
+// A place under the receiver's horizon would be hidden by its own surface, so it moves toward the cell's highest
+// corner, to a third of the way from the horizon.
+static lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wide3 receiver, lp_wide3 normal)
+{
+    lp_wide zero = lp_all(0);
+    lp_wide3 place = { x.low + u * (x.high - x.low), y.low + v * (y.high - y.low), zero };
+    lp_wide3 top = { lp_select(lp_less(normal.x, zero), x.low, x.high), lp_select(lp_less(normal.y, zero), y.low, y.high), zero };
+    lp_wide depth = lp_inner(lp_difference(receiver, place), normal), rise = lp_inner(lp_difference(top, place), normal);
+    lp_wide share = lp_least((2.0F * depth + rise) / (3.0F * rise + 1e-20F), lp_all(1));
+    return lp_sum(place, lp_times(lp_difference(top, place), lp_select(lp_less(depth, zero), zero, share)));
+}
+
+static void shine_panels(lp_panel_links *p)
+{
+    lp_links *links = &p->links;
+    lp_wave *wave = &links->wave;
+    for (int i = 0; i < wave->count; i += LP_LANES) {
+        lp_wide3 centre = load3(&links->emitter, i), front = load3(&links->axis, i), right = load3(&p->right, i);
+        lp_wide3 up = lp_outer(front, right), offset = lp_difference(load3(&wave->origin, i), centre), n = load3(&links->normal, i);
+        lp_wide3 receiver = { lp_inner(offset, right), lp_inner(offset, up), lp_inner(offset, front) };
+        lp_wide3 normal = { lp_inner(n, right), lp_inner(n, up), lp_inner(n, front) };
+        lp_span x = open_part(p, 0, i, receiver.x, receiver.z), y = open_part(p, 1, i, receiver.y, receiver.z);
+        lp_store(wave->strength + i, lp_form_factor(x, y, receiver, normal));
+        lp_wide3 place = place_in_cell(x, y, lp_load(wave->u + i), lp_load(wave->v + i), receiver, normal);
+        lp_wide3 from_centre = lp_sum(lp_sum(lp_times(right, place.x), lp_times(up, place.y)), lp_times(front, lp_all(p->clearance)));
+        store3(&links->emitter, i, lp_sum(centre, from_centre));
+    }
+}
+
+static void shadow(void *scene, lp_links *links, bool coherent)
+{
+    lp_wave *wave = &links->wave;
+    lp_query query;
+    lp_query_start(&query, coherent);
+    for (int i = 0; i < wave->count; i += LP_LANES) {
+        lp_wide3 offset = lp_difference(load3(&links->emitter, i), load3(&wave->origin, i));
+        lp_wide distance = lp_root(distance2_of(offset));
+        trace(scene, &query, wave, i, lp_times(offset, 1.0F / distance),
+              lp_select(lp_less(lp_all(0), lp_load(wave->strength + i)), distance, lp_all(0)));
+    }
+}
+
+const lp_kernels WITH_LANES(lp_kernels_, LP_LANES) = { LP_LANES, scatter, shine, shine_panels, shadow };

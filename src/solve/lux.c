@@ -1,7 +1,7 @@
 #include "base/status.h"
 #include "solve/rounds.h"
 
-enum { MOST_SENSORS = 10000000 };
+enum { MOST_SENSORS = 10000000, SURVEYED = 64 };
 
 // A sensor reads from this far in front of where it is, so that one on a surface is clear of it. The grid moves a
 // face by less.
@@ -63,24 +63,47 @@ static int32_t place_receivers(const lp_shell *shell, const lp_sensor *sensors, 
     return placed;
 }
 
-static lp_status solve(lp_job *job, const lp_plan *plan, const lp_sensor *sensors, int count, lp_reading *readings,
+// Sizes the patches and finds the hot spots, to suit the place that the receivers are in. False if memory ran out.
+static bool prepare(lp_job *job, const lp_receiver *receivers, int32_t count)
+{
+    lp_float3 places[SURVEYED];
+    for (int i = 0; i < SURVEYED; i++) places[i] = receivers[(int64_t)(2 * i + 1) * count / (2 * SURVEYED)].position;
+    job->surroundings = lp_survey_surroundings(&job->tracer, places, SURVEYED);
+    double path = job->surroundings.free_path, error = job->options->error;
+    lp_box3 focus = job->surroundings.box;
+    for (int32_t i = 0; i < count; i++) focus = lp_box3_with(focus, lp_widen(receivers[i].position));
+    LP_EACH (const lp_lamp, lamp, job->sources.lamps) focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
+    focus = (lp_box3){ lp_sub3(focus.min, (lp_vec3){ path, path, path }), lp_add3(focus.max, (lp_vec3){ path, path, path }) };
+    return lp_patches_cut(&job->patches, &job->tracer, &job->arena, lp_patch_fineness(error) * path, focus) &&
+           lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, error, &job->arena) &&
+           lp_sources_build_tree(&job->sources, &job->arena);
+}
+
+// A mesh does not say where its solids are. A sensor that any light reaches is in none, and the others are judged
+// by what they see.
+static void flag_those_in_meshes(const lp_job *job, const lp_receiver *receivers, int32_t count, lp_reading *readings)
+{
+    double backs = 0, lit = 0;
+    for (int32_t i = 0; i < count; i += count / SURVEYED + 1) {
+        lp_outlook outlook = receivers[i].lux > 0 ? lp_survey_outlook(&job->tracer, receivers[i].position) : (lp_outlook){ 0 };
+        backs += outlook.backs;
+        lit += outlook.enclosed;
+    }
+    for (const lp_receiver *r = receivers; r < receivers + count; r++)
+        if (r->lux == 0)
+            readings[r->sensor].in_solid = lp_outlook_is_solid(lp_survey_outlook(&job->tracer, r->position), lit > 0 ? backs / lit : 0.5);
+}
+
+static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_reading *readings,
                        lp_lux_summary *summary, lp_error *error)
 {
     const lp_lux_options *options = job->options;
-    LP_TRY(lp_shell_build(&job->shell, plan, error));
     lp_receiver *receivers = LP_NEW(&job->arena, lp_receiver, count);
-    if (!lp_sources_list(&job->sources, plan->scene, &job->shell, options->seed, &options->notices, &job->arena))
-        return LP_OUT_OF_MEMORY(error);
+    if (!receivers) return LP_OUT_OF_MEMORY(error);
     int32_t placed = place_receivers(&job->shell, sensors, count, receivers);
-
-    lp_lux_summary result = { .lanes = lp_choose_kernels(options->most_lanes)->lanes };
+    lp_lux_summary result = { .lanes = job->tracer.kernels->lanes };
     if (placed > 0 && job->sources.lamps.count > 0) {
-        LP_TRY(lp_tracer_open(&job->tracer, &job->shell, &job->arena, lp_patch_fineness(options->error),
-                              options->most_lanes, error));
-        if (!lp_sources_find_hot_spots(&job->sources, &job->tracer, &options->tasks, options->error,
-                                       &job->arena) ||
-            !lp_sources_build_tree(&job->sources, &job->arena))
-            return LP_OUT_OF_MEMORY(error);
+        if (!prepare(job, receivers, placed)) return LP_OUT_OF_MEMORY(error);
         LP_TRY(lp_run_rounds(job, receivers, placed, &result, error));
     }
     if (result.error > options->error)
@@ -91,6 +114,7 @@ static lp_status solve(lp_job *job, const lp_plan *plan, const lp_sensor *sensor
     for (int i = 0; i < count; i++) readings[i] = (lp_reading){ .in_solid = true };
     for (const lp_receiver *r = receivers; r < receivers + placed; r++)
         readings[r->sensor] = (lp_reading){ lp_receiver_lux(r), r->rays > 0 ? r->direct / r->rays : 0, false };
+    if (lp_shell_has_meshes(&job->shell)) flag_those_in_meshes(job, receivers, placed, readings);
     if (summary) *summary = result;
     return LP_OK;
 }
@@ -99,11 +123,9 @@ lp_status lp_lux_at(lp_plan *plan, const lp_sensor *sensors, int count, const lp
                     lp_reading *readings, lp_lux_summary *summary, lp_error *error)
 {
     LP_TRY(check_request(plan->scene, sensors, count, options, error));
-    LP_TRY(lp_plan_update(plan, NULL, error));
-    lp_job job = { .options = options, .arena = lp_arena_on(&plan->allocator), .progress.error = -1 };
-    lp_status status = solve(&job, plan, sensors, count, readings, summary, error);
-    lp_tracer_close(&job.tracer);
-    lp_arena_clear(&job.shell.arena);
-    lp_arena_clear(&job.arena);
+    lp_job job;
+    lp_status status = lp_job_open(&job, plan, options, error);
+    if (status == LP_OK) status = solve(&job, sensors, count, readings, summary, error);
+    lp_job_close(&job);
     return status;
 }

@@ -1,123 +1,207 @@
+// Turns the scene's lights into lamps, each seated in the air.
 #include "solve/sources.h"
 
 #include "base/hash.h"
-#include "base/sort.h"
 #include "base/status.h"
+#include "solve/emission.h"
+#include "solve/survey.h"
 
-static lp_emitter make_emitter(const lp_light_def *light, double lumens)
+// A strip is cut into pieces no longer than this, in metres, each with its own seat and hot spot.
+#define LONGEST_PIECE 1.0
+
+// A lamp that a mesh encloses this closely is inside its own model.
+#define HOUSING 0.7
+
+enum { MOST_LAMPS = 4000000 };
+
+typedef struct lister {
+    lp_sources *sources;
+    const lp_scene *scene;
+    const lp_tracer *tracer;
+    lp_arena *arena;
+    lp_beam_table *tables; // by slot of profile
+    int tried, buried;     // places of this light
+    bool housed;
+} lister;
+
+static void add_lamp(lister *l, lp_lamp lamp, lp_vec3 place, double lumens)
 {
-    lp_color color = lp_is_set(light->kelvin) ? lp_kelvin_color(light->kelvin) : light->color;
-    lp_emitter e = { .axis = { 0, -1, 0 },
-                     .exponent = LP_BARE_LAMP,
-                     .lumens =
-                         lp_rgb_scale(lp_color_hue(color == LP_NO_COLOR ? 0xffffff : color), (float)lumens) };
-    if (light->kind == LP_SPOT) {
-        // cos^n is a half at half the beam angle.
-        e.exponent = (float)(log(0.5) / log(lp_max(cos(light->beam_angle / 2 * LP_DEGREE), 1e-300)));
-        e.axis = lp_narrow(lp_unit3(light->direction));
-    }
-    return e;
+    lamp.emitter.position = lp_narrow(place);
+    lamp.emitter.lumens = lp_rgb_scale(lamp.emitter.lumens, (float)lumens);
+    lamp.seed = lp_hash(lamp.seed, (uint64_t)l->tried);
+    LP_PUSH(l->arena, &l->sources->lamps, lamp);
+    l->sources->lumens += lumens;
 }
 
-bool lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_shell *shell, uint64_t seed,
-                     const lp_notices *notices, lp_arena *arena)
+static void note_housing(lister *l, lp_vec3 place)
 {
-    lp_roll buried = { 0 };
-    *sources = (lp_sources){ 0 };
-    LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
-        double lumens = light->lumens * light->brightness * scene->settings->maintenance_factor;
-        if (!light->on || lumens < 1e-12) continue;
-        lp_vec3 seats[2];
-        int count = lp_shell_seat(shell, light->position, seats);
-        if (count == 0) lp_roll_add(&buried, light->id);
-        for (int i = 0; i < count; i++) {
-            lp_lamp lamp = { make_emitter(light, lumens / count),
-                             lp_hash_text(lp_hash(seed, (uint64_t)i), light->id), INFINITY, 0, 0 };
-            lamp.emitter.position = lp_narrow(lp_sub3(seats[i], shell->origin));
-            LP_PUSH(arena, &sources->lamps, lamp);
-            sources->lumens += lumens / count;
+    // One ray settles it for nearly every lamp.
+    if (!lp_shell_has_meshes(l->tracer->shell) ||
+        lp_tracer_shoot(l->tracer, lp_narrow(place), (lp_float3){ 0.48F, -0.64F, 0.6F }, 0, HOUSING).face < 0)
+        return;
+    lp_outlook outlook = lp_survey_outlook(l->tracer, lp_narrow(place));
+    l->housed |= outlook.enclosed && outlook.widest < HOUSING;
+}
+
+// `p` is in the scene, and the seats are in the shell. Returns how many.
+static int find_seats(lister *l, const lp_lamp *lamp, lp_vec3 p, lp_vec3 seats[2])
+{
+    const lp_shell *shell = l->tracer->shell;
+    int count = lp_shell_seat(shell, p, seats);
+    for (int i = 0; i < count; i++) seats[i] = lp_sub3(seats[i], shell->origin);
+    bool aimed = lamp->table || lamp->emitter.exponent >= 0;
+    if (count == 1 && lp_shell_has_meshes(shell))
+        count = lp_survey_seat(l->tracer, seats[0], lp_scale3(lp_widen(lamp->emitter.axis), aimed), seats);
+    if (count > 0) note_housing(l, seats[0]);
+    l->tried++;
+    l->buried += count == 0;
+    return count;
+}
+
+static double room_along(const lister *l, lp_vec3 from, lp_vec3 way, double wanted)
+{
+    lp_hit hit = lp_tracer_shoot(l->tracer, lp_narrow(from), lp_narrow(way), 0, (float)(wanted + LP_SEAT / 2));
+    return hit.face < 0 ? wanted : lp_max(hit.distance - LP_SEAT / 2, 0);
+}
+
+// A maker's opening is centred on the fitting's position, which may be on a wall or a sloping ceiling. It is cut
+// down to what is in the room, so that no flux is lost. Returns its new centre.
+static lp_vec3 fit_opening(const lister *l, lp_lamp *lamp, lp_vec3 centre)
+{
+    float *halves[2] = { &lamp->half_width, &lamp->half_height };
+    const lp_vec3 axes[2] = { lp_widen(lamp->right), lp_widen(lamp->up) };
+    for (int k = 0; k < 2; k++) {
+        if (*halves[k] == 0) continue;
+        double ahead = room_along(l, centre, axes[k], *halves[k]), behind = room_along(l, centre, lp_scale3(axes[k], -1), *halves[k]);
+        if (lamp->shape == LP_LAMP_NEAR) ahead = behind = lp_min(ahead, behind);
+        centre = lp_along3(centre, axes[k], (ahead - behind) / 2);
+        *halves[k] = (float)((ahead + behind) / 2);
+    }
+    for (int corner = 0; corner < 4 && lamp->half_width * lamp->half_height > 0; corner++) {
+        lp_vec3 out = lp_along3(lp_scale3(axes[0], corner & 1 ? lamp->half_width : -lamp->half_width), axes[1],
+                                corner & 2 ? lamp->half_height : -lamp->half_height);
+        double reach = lp_length3(out) * (lamp->round ? sqrt(0.5) : 1), kept = room_along(l, centre, lp_unit3(out), reach) / reach;
+        for (int k = 0; k < 2; k++) *halves[k] *= (float)kept;
+    }
+    return centre;
+}
+
+static void set_face(lp_lamp *lamp, lp_emitting_face face, lp_lamp_shape shape)
+{
+    double width = lp_length3(face.half[0]), height = lp_length3(face.half[1]);
+    if (width + height == 0) return;
+    lamp->shape = shape;
+    lamp->round = face.round;
+    lamp->half_width = (float)width;
+    lamp->half_height = (float)height;
+    if (width > 0) lamp->right = lp_narrow(lp_unit3(face.half[0]));
+    if (height > 0) lamp->up = lp_narrow(lp_unit3(face.half[1]));
+}
+
+static void add_fitting(lister *l, lp_lamp lamp, double lumens)
+{
+    const lp_light_def *light = lamp.light;
+    lp_vec3 seats[2];
+    set_face(&lamp, lp_light_face(l->scene, light), light->kind == LP_POINT || light->kind == LP_SPOT ? LP_LAMP_NEAR : LP_LAMP_SPREAD);
+    for (int i = 0, count = find_seats(l, &lamp, light->position, seats); i < count; i++) {
+        lp_lamp fitted = lamp;
+        lp_vec3 centre = fit_opening(l, &fitted, seats[i]);
+        add_lamp(l, fitted, centre, lumens / count);
+    }
+}
+
+// It stays just where it is, and whatever part of it is inside a solid is dark.
+static void add_panel(lister *l, lp_lamp lamp, double lumens)
+{
+    const lp_light_def *light = lamp.light;
+    const lp_shell *shell = l->tracer->shell;
+    lp_vec3 centre = lp_sub3(lp_shell_follow_ceiling(shell, light->position), shell->origin);
+    lp_vec2 tip = lp_door_tip(light);
+    set_face(&lamp, lp_light_face(l->scene, light), LP_LAMP_PANEL);
+    lamp.emitter.position = lp_narrow(centre);
+    lamp.door_spread = (float)tip.x;
+    lamp.door_depth = (float)tip.z;
+    for (int side = 0; side <= light->two_sided; side++) {
+        for (int i = 0; i < 5; i++, l->tried++) {
+            float x = i == 4 ? 0 : i & 1 ? 0.95F : -0.95F, y = i == 4 ? 0 : i & 2 ? 0.95F : -0.95F;
+            lp_vec3 place = lp_widen(lp_lamp_place(l->sources, &lamp, x, y));
+            l->buried += lp_shell_whereabouts(shell, lp_add3(place, shell->origin)) == LP_BURIED;
+            if (i == 4) note_housing(l, place);
         }
-    }
-    if (buried.count)
-        lp_tell(notices, LP_NOTICE_WARNING, "inside a wall, a slab or a body, so dark until moved: %s",
-                lp_roll_text(&buried));
-    return !arena->failed;
-}
-
-void lp_emit_tile(lp_wave *wave, const lp_lamp *lamp, int32_t tile, int32_t across, uint64_t *stream)
-{
-    // Rows of tiles run back and forth, so that rays next to each other in the wave land next to each other.
-    int32_t row = tile / across, column = row % 2 ? across - 1 - tile % across : tile % across;
-    float stratum = 0.25F / (float)across;
-    for (int k = 0; k < LP_TILE; k++) {
-        int i = wave->count++;
-        uint64_t bits = lp_random_bits(stream);
-        lp_column_set(&wave->origin, i, lamp->emitter.position);
-        lp_column_set(&wave->direction, i, lamp->emitter.axis);
-        wave->exponent[i] = lamp->emitter.exponent;
-        wave->u[i] = ((float)(4 * row + (k >> 2)) + lp_fraction((uint32_t)bits)) * stratum;
-        wave->v[i] = ((float)(4 * column + (k & 3)) + lp_fraction((uint32_t)(bits >> 32))) * stratum;
+        add_lamp(l, lamp, centre, light->two_sided ? lumens / 2 : lumens);
+        lamp.emitter.axis = lp_narrow(lp_scale3(lp_widen(lamp.emitter.axis), -1));
+        lamp.up = lp_narrow(lp_scale3(lp_widen(lamp.up), -1));
+        lamp.door_spread = lamp.door_depth = 0;
     }
 }
 
-static lp_cluster enclose(lp_cluster a, lp_cluster b)
+// The piece moves as its first point in the air does.
+static void add_piece(lister *l, lp_lamp lamp, lp_vec3 middle, lp_vec3 half, double lumens)
 {
-    lp_vec3 low[2] = { lp_sub3(lp_widen(a.centre), lp_widen(a.half)),
-                       lp_sub3(lp_widen(b.centre), lp_widen(b.half)) };
-    lp_vec3 high[2] = { lp_add3(lp_widen(a.centre), lp_widen(a.half)),
-                        lp_add3(lp_widen(b.centre), lp_widen(b.half)) };
-    lp_vec3 least = { lp_min(low[0].x, low[1].x), lp_min(low[0].y, low[1].y), lp_min(low[0].z, low[1].z) };
-    lp_vec3 most = { lp_max(high[0].x, high[1].x), lp_max(high[0].y, high[1].y), lp_max(high[0].z, high[1].z) };
-    a.centre = lp_narrow(lp_scale3(lp_add3(least, most), 0.5));
-    a.half = lp_narrow(lp_scale3(lp_sub3(most, least), 0.5));
-    a.lumens += b.lumens;
-    return a;
+    static const double along[] = { 0, -0.5, 0.5, -0.98, 0.98 };
+    set_face(&lamp, (lp_emitting_face){ .half = { half } }, LP_LAMP_SPREAD);
+    for (int k = 0, count = 0; k < LP_COUNT(along) && count == 0; k++) {
+        lp_vec3 seats[2];
+        count = find_seats(l, &lamp, lp_along3(middle, half, along[k]), seats);
+        for (int i = 0; i < count; i++) add_lamp(l, lamp, lp_along3(seats[i], half, -along[k]), lumens / count);
+    }
 }
 
-// Splits the leaves in half along the longest side of their box. The tree has room for all its nodes.
-static void add_subtree(lp_sources *sources, lp_arena *arena, const lp_cluster *leaves, lp_keyed *order,
-                        int32_t count)
+static void add_strip(lister *l, lp_lamp lamp, double lumens)
 {
-    lp_cluster node = leaves[order[0].value];
-    for (int32_t i = 1; i < count; i++) node = enclose(node, leaves[order[i].value]);
-    int32_t index = sources->tree.count++;
-    sources->tree.items[index] = node;
-    if (count == 1) return;
-    lp_float3 h = node.half;
-    for (int32_t i = 0; i < count; i++) {
-        lp_float3 c = leaves[order[i].value].centre;
-        order[i].key = lp_number_key(h.x >= h.y && h.x >= h.z ? c.x : h.z >= h.y ? c.z : c.y);
+    const lp_light_def *light = lamp.light;
+    double each_metre = lumens / lp_strip_length(light);
+    for (int i = 0; i + 1 < light->points.count; i++) {
+        lp_vec3 from = lp_strip_point(light, i), stretch = lp_sub3(lp_strip_point(light, i + 1), from);
+        int pieces = (int)ceil(lp_length3(stretch) / LONGEST_PIECE - 1e-6);
+        for (int k = 0; k < pieces; k++)
+            add_piece(l, lamp, lp_along3(from, stretch, (k + 0.5) / pieces), lp_scale3(stretch, 0.5 / pieces),
+                      each_metre * lp_length3(stretch) / pieces);
     }
-    if (!lp_sort(arena, order, count)) return;
-    add_subtree(sources, arena, leaves, order, count / 2);
-    sources->tree.items[index].second = sources->tree.count;
-    add_subtree(sources, arena, leaves, order + count / 2, count - count / 2);
 }
 
-bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena)
+static void add_light(lister *l, const lp_light_def *light, double lumens, uint64_t seed)
 {
-    lp_cluster *leaves = LP_NEW(arena, lp_cluster, 2 * sources->lamps.count);
-    lp_keyed *order = LP_NEW(arena, lp_keyed, 2 * sources->lamps.count);
-    if (arena->failed) return false;
-    int32_t count = 0;
-    for (int32_t i = 0; i < sources->lamps.count; i++) {
-        const lp_lamp *lamp = &sources->lamps.items[i];
-        leaves[count++] = (lp_cluster){ .centre = lamp->emitter.position,
-                                        .lumens = lp_luminance(lamp->emitter.lumens),
-                                        .lamp = i };
-        if (lamp->spark_count == 0) continue;
-        const lp_emitter *sparks = sources->sparks.items + lamp->first_spark;
-        lp_cluster spot = {
-            .centre = sparks->position, .lumens = lp_luminance(sparks->lumens), .lamp = i, .hot_spot = true
-        };
-        for (int32_t k = 1; k < lamp->spark_count; k++)
-            spot = enclose(spot, (lp_cluster){ .centre = sparks[k].position });
-        leaves[count++] = spot;
+    lp_aim aim = lp_light_aim(light);
+    lp_lamp lamp = { .emitter = { .axis = lp_narrow(aim.nadir), .exponent = (float)lp_light_exponent(light), .lumens = lp_light_hue(light) },
+                     .light = light,
+                     .c0 = lp_narrow(aim.c0),
+                     .c90 = lp_narrow(aim.c90),
+                     .seed = lp_hash_text(seed, light->id),
+                     .ceiling = INFINITY };
+    lp_profile_id profile = lp_profile_find(l->scene, light->profile);
+    if (profile.generation) {
+        lp_beam_table *table = &l->tables[profile.slot];
+        if (!table->profile && !lp_beam_table_build(table, lp_profile_get(l->scene, profile), l->arena)) return;
+        lamp.table = table;
+        lamp.emitter.exponent = LP_BARE_LAMP;
     }
-    for (int32_t i = 0; i < count; i++) order[i].value = i;
-    if (count > 0 && LP_RESERVE(arena, &sources->tree, 2 * count))
-        add_subtree(sources, arena, leaves, order, count);
-    lp_arena_release(arena, leaves);
-    lp_arena_release(arena, order);
-    return !arena->failed;
+    (light->kind == LP_STRIP ? add_strip : light->kind == LP_RECT && !lamp.table ? add_panel : add_fitting)(l, lamp, lumens);
+}
+
+static void warn(const lp_notices *notices, lp_roll *roll, const char *what)
+{
+    if (roll->count) lp_tell(notices, LP_NOTICE_WARNING, "%s: %s", what, lp_roll_text(roll));
+}
+
+lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer, uint64_t seed,
+                          const lp_notices *notices, lp_arena *arena, lp_error *error)
+{
+    lp_roll buried = { 0 }, partly = { 0 }, housed = { 0 };
+    *sources = (lp_sources){ .clearance = fmaxf(LP_IN_SURFACE, 2 * tracer->lift) };
+    lp_beam_table *tables = LP_NEW(arena, lp_beam_table, lp_slot_count(scene, LP_PROFILES));
+    LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
+        double lumens = lp_light_lumens(scene, light) * light->brightness * scene->settings->maintenance_factor;
+        if (!light->on || lumens < 1e-12 || arena->failed) continue;
+        lister l = { sources, scene, tracer, arena, tables, 0, 0, false };
+        add_light(&l, light, lumens, seed);
+        if (l.buried > 0) lp_roll_add(l.buried == l.tried ? &buried : &partly, light->id);
+        if (l.housed) lp_roll_add(&housed, light->id);
+        if (sources->lamps.count > MOST_LAMPS)
+            return LP_REFUSE(error, "lights: there are over %d lamps and metres of strip; light a part at a time", MOST_LAMPS);
+    }
+    warn(notices, &buried, "inside a wall, a slab or a body, so dark until moved");
+    warn(notices, &partly, "partly inside a wall, a slab or a body, and dark there");
+    warn(notices, &housed, "shut in by a mesh, which stops their light unless it is a pane");
+    return arena->failed ? LP_OUT_OF_MEMORY(error) : LP_OK;
 }

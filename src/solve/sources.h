@@ -9,6 +9,7 @@
 #ifndef LP_SOLVE_SOURCES_H
 #define LP_SOLVE_SOURCES_H
 
+#include "scene/fitting.h"
 #include "solve/tracer.h"
 
 typedef struct lp_emitter {
@@ -18,8 +19,31 @@ typedef struct lp_emitter {
     float too_close; // of a hot spot's point: a receiver within this distance does not take it
 } lp_emitter;
 
+// A profile, ready for rays to be drawn from it: the running share of its flux over its rings, and round each.
+typedef struct lp_beam_table {
+    const lp_profile_def *profile;
+    float *rings, *sectors;
+    float forward; // the mean cosine from the nadir
+} lp_beam_table;
+
+typedef enum lp_lamp_shape {
+    LP_LAMP_POINT,
+    LP_LAMP_PANEL,  // a rectangle of even luminance, which has an exact form factor
+    LP_LAMP_SPREAD, // a rectangle, an ellipse or a line, every point of which has the same beam
+    LP_LAMP_NEAR,   // a point, but spread for a receiver that is very close
+} lp_lamp_shape;
+
+// A light, one face of a two-sided one, or a piece of a strip.
 typedef struct lp_lamp {
-    lp_emitter emitter;
+    lp_emitter emitter; // its centre
+    const lp_light_def *light;
+    lp_lamp_shape shape;
+    lp_float3 right, up; // unit vectors across its face
+    float half_width, half_height;
+    bool round;
+    float door_spread, door_depth;
+    const lp_beam_table *table; // or NULL
+    lp_float3 c0, c90;
     uint64_t seed;
     float ceiling;                    // in lux per lumen; infinite if the lamp has no hot spot
     int32_t first_spark, spark_count; // its hot spot's points, each with the flux of the whole spot
@@ -29,8 +53,9 @@ typedef struct lp_lamp {
 typedef struct lp_cluster {
     lp_float3 centre, half;
     float lumens;
-    int32_t second; // its second child; 0 for a leaf
-    int32_t lamp;   // of a leaf
+    lp_float3 forward; // the mean direction of its light, shorter the less it has one
+    int32_t second;    // its second child; 0 for a leaf
+    int32_t lamp;      // of a leaf
     bool hot_spot;
 } lp_cluster;
 
@@ -39,27 +64,35 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     double lumens;
+    float clearance; // a panel's rays start and end this far in front of it, clear of a surface that it lies in
 } lp_sources;
 
-// Lists the lamps that shine, and tells of those that are buried. False if memory ran out.
-bool lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_shell *shell, uint64_t seed,
-                     const lp_notices *notices, lp_arena *arena);
+// Lists the lamps that shine, and tells of those that are buried.
+lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer, uint64_t seed,
+                          const lp_notices *notices, lp_arena *arena, lp_error *error);
 
 // `error` is the one to reach. False if memory ran out.
-bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double error,
-                               lp_arena *arena);
+bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double free_path,
+                               double error, lp_arena *arena);
 
 bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena);
+
+// The place on a lamp's face at x and y, which run from -1 to 1. Equal areas go to equal areas.
+lp_float3 lp_lamp_place(const lp_sources *sources, const lp_lamp *lamp, float x, float y);
+
+// Whether a ray from a place on a panel gets out of its barn doors.
+bool lp_lamp_lets_out(const lp_lamp *lamp, lp_float3 from, lp_float3 way);
 
 // Close means within a patch's size, and with distance squared times lux per lumen under this: a spot that bright,
 // with all the lamp's flux in it, would fill a good part of the receiver's view.
 #define LP_CLOSE_TO_SPOT 0.3F
 
-enum { LP_TILE = 16 };
-
-// Adds one tile of rays from a lamp to a wave. The beam is cut into `across` by `across` tiles, each of 4 by 4
-// strata.
-void lp_emit_tile(lp_wave *wave, const lp_lamp *lamp, int32_t tile, int32_t across, uint64_t *stream);
+// How hot a lamp is on a surface goes by the one ray between them, as if all its flux came from where that starts.
+// This, added to the square of the distance, allows for its size: it is exact in front of a disc.
+static inline float lp_lamp_softening(const lp_lamp *lamp)
+{
+    return lamp->shape == LP_LAMP_NEAR ? 0 : (float)(4 / LP_PI) * lamp->half_width * lamp->half_height;
+}
 
 // The share of a lamp's light that is over its ceiling, where it gives `lux` per lumen.
 static inline float lp_hot_share(float lux, float ceiling)

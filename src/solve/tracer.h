@@ -1,4 +1,4 @@
-// The shell as rays meet it: Embree's tree over its faces, and each face cut into the patches of the cache.
+// The shell as rays meet it: Embree's tree over its faces, and where a ray goes on from once it has landed.
 #ifndef LP_SOLVE_TRACER_H
 #define LP_SOLVE_TRACER_H
 
@@ -6,16 +6,15 @@
 #include "plan/shell.h"
 #include "solve/wave.h"
 
-// Patches lie in rows across the face, counted from the corner opposite its shortest edge. Row j starts at patch
-// j + floor(j^2 growth), which makes them all much the same size with no table.
 typedef struct lp_facet {
     lp_float3 normal;
     int32_t surfaces[2];
-    int32_t first_patch[2]; // by side
+    // Its patches (solve/patches.h).
+    int32_t first_patch[2]; // by side; -1 for none
     int32_t rows;
-    float growth;
+    float spread;
+    float too_close; // a ray from nearer than this cannot trust them
     float area;
-    float too_close; // a ray from nearer than this cannot trust the patches
     float longest_side, altitudes[3];
     // The face, drawn in a little from its edges: a ray that leaves from it cannot start beyond a neighbouring
     // face.
@@ -27,29 +26,28 @@ typedef struct lp_tracer {
     const lp_kernels *kernels;
     void *device, *scene; // Embree's
     lp_facet *facets;
-    int32_t patch_count;
-    float free_path; // the mean distance between bounces indoors
-    float lift;      // how far off a face a ray starts
-    bool grey;       // every surface is
+    const lp_float3 *vertices; // as Embree has them, and each face's three
+    const uint32_t *corners;
+    float lift;   // how far off a face a ray starts
+    float growth; // how far a mesh's faces are grown, to close its cracks
+    float hem;    // in a loose shell, the band inside a face's edges that may lie beyond a neighbour
+    bool grey;    // every surface is
 } lp_tracer;
 
-// `fineness` is a patch's width as a share of the free path. Close the tracer afterward in any case.
-lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, double fineness,
-                         int most_lanes, lp_error *error);
+// Close the tracer afterward in any case.
+lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, int most_lanes, lp_error *error);
 void lp_tracer_close(lp_tracer *tracer);
+
+typedef struct lp_hit {
+    int32_t face; // -1 for none
+    float distance;
+} lp_hit;
+
+// One ray by itself, along a unit vector.
+lp_hit lp_tracer_shoot(const lp_tracer *tracer, lp_float3 from, lp_float3 way, float start, float reach);
 
 // The share of light that gets along link i, which something is in the way of.
 float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, int i);
-
-static inline int32_t lp_row_start(const lp_facet *facet, int32_t row)
-{
-    return row + (int32_t)((float)row * (float)row * facet->growth);
-}
-
-static inline bool lp_facet_has_patches(const lp_tracer *tracer, const lp_facet *facet, int side)
-{
-    return facet->surfaces[side] >= 0 && !tracer->shell->surfaces.items[facet->surfaces[side]].pane;
-}
 
 // Where a ray of a wave has arrived.
 typedef struct lp_landing {
@@ -58,6 +56,7 @@ typedef struct lp_landing {
     int side;
     float cosine;     // of incidence
     lp_float3 normal; // on the side that it came from
+    bool on_edge;
 } lp_landing;
 
 // Where a wall of no thickness meets the floor, a ray right at the join may be given the next room's floor, since
@@ -65,7 +64,9 @@ typedef struct lp_landing {
 // involved, is not believed. It is five roundings of a float, and costs about 0.002% of the light at each bounce.
 #define LP_EDGE_DOUBT 3e-7F
 
-// False if it left the building, met the inside of a solid, or fell on an edge.
+// False if it left the building, met the inside of a solid, or fell on an edge. In a loose shell a wall may stand
+// anywhere on a face, so there the ray goes on from a little way back along itself, and is lost only if there is no
+// room for that.
 static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, lp_landing *out)
 {
     if (wave->face[i] < 0) return false;
@@ -74,31 +75,30 @@ static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, 
     float cosine = n.x * wave->direction.x[i] + n.y * wave->direction.y[i] + n.z * wave->direction.z[i];
     int side = cosine > 0;
     float sign = copysignf(1, -cosine);
-    float u = wave->u[i], v = wave->v[i], doubt = LP_EDGE_DOUBT * (wave->distance[i] + facet->longest_side);
+    float u = wave->u[i], v = wave->v[i], doubt = LP_EDGE_DOUBT * (wave->distance[i] + facet->longest_side) + tracer->hem;
     bool on_edge = ((1 - u - v) * facet->altitudes[0] < doubt) | (u * facet->altitudes[1] < doubt) |
                    (v * facet->altitudes[2] < doubt);
-    if (facet->surfaces[side] < 0 || cosine == 0 || on_edge) return false;
+    bool lost = tracer->hem > 0 ? wave->distance[i] * fabsf(cosine) < tracer->lift : on_edge;
+    if (facet->surfaces[side] < 0 || cosine == 0 || lost) return false;
     *out = (lp_landing){ facet,
                          &tracer->shell->surfaces.items[facet->surfaces[side]],
                          side,
                          fabsf(cosine),
-                         { sign * n.x, sign * n.y, sign * n.z } };
+                         { sign * n.x, sign * n.y, sign * n.z }, on_edge };
     return true;
-}
-
-static inline int32_t lp_landing_patch(const lp_landing *landing, const lp_wave *wave, int i)
-{
-    const lp_facet *facet = landing->facet;
-    float v = wave->v[i], down = wave->u[i] + v;
-    int32_t row = lp_min_int((int32_t)(down * (float)facet->rows), facet->rows - 1);
-    int32_t start = lp_row_start(facet, row), count = lp_row_start(facet, row + 1) - start;
-    return facet->first_patch[landing->side] + start + lp_min_int((int32_t)(v / down * (float)count), count - 1);
 }
 
 // Where the next ray starts: on the near side of the face for a `side` of 1, on the far side for -1.
 static inline lp_float3 lp_landing_point(const lp_tracer *tracer, const lp_landing *landing, const lp_wave *wave,
                                          int i, float side)
 {
+    if (tracer->hem > 0 && side > 0) {
+        // Far enough to clear this face, and any other that it meets here.
+        float t = wave->distance[i], back = tracer->lift * (float)lp_max(2 / landing->cosine, 32);
+        t -= (float)lp_min(back, t / 2);
+        return (lp_float3){ wave->origin.x[i] + t * wave->direction.x[i], wave->origin.y[i] + t * wave->direction.y[i],
+                            wave->origin.z[i] + t * wave->direction.z[i] };
+    }
     const lp_facet *f = landing->facet;
     float u = wave->u[i], v = wave->v[i], lift = side * tracer->lift;
     return (lp_float3){ f->corner.x + (u * f->along_u.x + v * f->along_v.x + lift * landing->normal.x),

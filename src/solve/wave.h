@@ -50,6 +50,15 @@ typedef struct lp_links {
     lp_column3 normal, emitter, axis;
 } lp_links;
 
+// Shadow rays to cells of panels. A panel's centre is in `emitter`, and its normal in `axis`.
+typedef struct lp_panel_links {
+    lp_links links;
+    lp_column3 right;
+    float half[2][LP_WAVE], low[2][LP_WAVE], high[2][LP_WAVE]; // of the panel and the cell, along `right` and up
+    float door_spread[LP_WAVE], door_depth[LP_WAVE];
+    float clearance;
+} lp_panel_links;
+
 typedef struct lp_kernels {
     int lanes;
 
@@ -59,8 +68,15 @@ typedef struct lp_kernels {
     void (*scatter)(void *scene, lp_wave *wave, bool coherent);
 
     // In: a receiver (`origin`, `normal`) and a beam (`emitter`, `axis`, `exponent`). Out: the unshadowed lux per
-    // lumen in `strength`; and if that is above 0, the `face` that is in the way, with `direction` and `distance`.
-    void (*connect)(void *scene, lp_links *links);
+    // lumen in `strength`.
+    void (*shine)(lp_links *links);
+
+    // In: a receiver, a cell, and two numbers (`u`, `v`) that pick a place in it. Out: the cell, less what the barn
+    // doors hide; its form factor in `strength`, negative from behind; and the place in `emitter`.
+    void (*shine_panels)(lp_panel_links *panels);
+
+    // Where `strength` is above 0, finds the `face` that is in the way, with `direction` and `distance`.
+    void (*shadow)(void *scene, lp_links *links, bool coherent);
 } lp_kernels;
 
 // The widest that the processor has, up to `most_lanes`.

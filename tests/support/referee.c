@@ -16,7 +16,7 @@ static void open_world(world *w, home h)
 {
     w->stream = 1;
     OK(lp_shell_build(&w->shell, h.plan, &last_error));
-    OK(lp_tracer_open(&w->tracer, &w->shell, &w->shell.arena, 1, 16, &last_error));
+    OK(lp_tracer_open(&w->tracer, &w->shell, &w->shell.arena, 16, &last_error));
 }
 
 static void close_world(world *w)

@@ -1,0 +1,44 @@
+// Rays on their way out of the lamps.
+#ifndef LP_SOLVE_EMISSION_H
+#define LP_SOLVE_EMISSION_H
+
+#include "solve/sources.h"
+
+// Each ray's tag is its lamp.
+typedef struct lp_volley {
+    lp_wave wave;
+    float density[LP_WAVE]; // its lamp's candela per lumen that way; 0 once it has bounced
+    float travelled[LP_WAVE];
+} lp_volley;
+
+// False if memory ran out.
+bool lp_beam_table_build(lp_beam_table *table, const lp_profile_def *profile, lp_arena *arena);
+
+enum { LP_TILE = 16 };
+
+// Adds one tile of rays from a lamp, each with about that weight. The beam is cut into `across` by `across` tiles,
+// each of 4 by 4 strata.
+void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, int32_t tile, int32_t across, lp_rgb weight,
+                  uint64_t *stream);
+
+// Traces the rays that were emitted.
+void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tracer);
+
+// How hot ray i is where it has landed, in lux per lumen.
+static inline float lp_volley_heat(const lp_volley *volley, const lp_lamp *lamp, const lp_landing *landing, int i)
+{
+    float distance = volley->travelled[i] + volley->wave.distance[i];
+    return volley->density[i] * landing->cosine / (distance * distance + lp_lamp_softening(lamp) + 1e-12F);
+}
+
+// As lp_pass_pane. A mirrored ray no longer comes straight from its lamp.
+static inline void lp_volley_pass_pane(lp_volley *volley, const lp_tracer *tracer, const lp_landing *landing, int i, int to, bool mirrored)
+{
+    volley->density[to] = mirrored ? 0 : volley->density[i];
+    volley->travelled[to] = volley->travelled[i] + volley->wave.distance[i];
+    volley->wave.weight[to] = volley->wave.weight[i];
+    volley->wave.tag[to] = volley->wave.tag[i];
+    lp_pass_pane(tracer, landing, &volley->wave, i, to, mirrored);
+}
+
+#endif

@@ -1,0 +1,43 @@
+// Cuts the faces into the patches of the cache.
+//
+// Patches lie in rows across a face, counted from the corner opposite its shortest edge. Row j starts at patch
+// j + floor(j^2 spread), which makes them all much the same size with no table.
+//
+// A patch stands for its whole area, so it is no use if part of it is hidden, or if a wall divides it. In a loose
+// shell those that anything comes close to are marked, and faces too small to collect light have none. A ray that
+// lands where there is no patch to trust takes the light at that very point.
+#ifndef LP_SOLVE_PATCHES_H
+#define LP_SOLVE_PATCHES_H
+
+#include "solve/tracer.h"
+
+typedef struct lp_patches {
+    int32_t count;
+    bool *covered; // by patch; NULL unless the shell is loose
+} lp_patches;
+
+// `size` is a patch's width within `focus`, the part of the building that matters. They are larger beyond it.
+// False if memory ran out.
+bool lp_patches_cut(lp_patches *patches, lp_tracer *tracer, lp_arena *arena, double size, lp_box3 focus);
+
+// Marks the patches that another face comes within `clearance` of.
+bool lp_patches_mark_covered(lp_patches *patches, const lp_tracer *tracer, lp_arena *arena, double clearance);
+
+static inline int32_t lp_row_start(const lp_facet *facet, int32_t row)
+{
+    return row + (int32_t)((float)row * (float)row * facet->spread);
+}
+
+// -1 if there is none to trust.
+static inline int32_t lp_landing_patch(const lp_patches *patches, const lp_landing *landing, const lp_wave *wave, int i)
+{
+    const lp_facet *facet = landing->facet;
+    if (facet->first_patch[landing->side] < 0 || landing->on_edge) return -1;
+    float v = wave->v[i], down = wave->u[i] + v;
+    int32_t row = lp_min_int((int32_t)(down * (float)facet->rows), facet->rows - 1);
+    int32_t start = lp_row_start(facet, row), count = lp_row_start(facet, row + 1) - start;
+    int32_t patch = facet->first_patch[landing->side] + start + lp_min_int((int32_t)(v / down * (float)count), count - 1);
+    return patches->covered && patches->covered[patch] ? -1 : patch;
+}
+
+#endif
