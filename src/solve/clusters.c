@@ -68,9 +68,27 @@ bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena)
         leaves[count++] = spot;
     }
     for (int32_t i = 0; i < count; i++) order[i].value = i;
+    sources->tree.count = 0;
     if (count > 0 && LP_RESERVE(arena, &sources->tree, 2 * count))
         add_subtree(sources, arena, leaves, order, count);
     lp_arena_release(arena, leaves);
     lp_arena_release(arena, order);
     return !arena->failed;
+}
+
+static double crowd_under(const lp_sources *sources, const lp_cluster *node, const lp_emitter *lamp, float reach, int *visits)
+{
+    lp_vec3 at = lp_sub3(lp_widen(lamp->position), lp_widen(node->centre));
+    lp_vec3 gap = { lp_max(fabs(at.x) - node->half.x, 0), lp_max(fabs(at.y) - node->half.y, 0), lp_max(fabs(at.z) - node->half.z, 0) };
+    if (lp_dot3(gap, gap) > reach * reach || --*visits < 0) return 0;
+    if (!node->second) return lp_min(node->lumens / lp_luminance(lamp->lumens), 1);
+    double first = crowd_under(sources, node + 1, lamp, reach, visits);
+    return first + crowd_under(sources, &sources->tree.items[node->second], lamp, reach, visits);
+}
+
+// A brighter lamp counts as one, since it may be behind a wall.
+double lp_sources_crowd(const lp_sources *sources, const lp_lamp *lamp, float reach)
+{
+    int visits = 128;
+    return lp_max(crowd_under(sources, sources->tree.items, &lamp->emitter, reach, &visits), 1);
 }

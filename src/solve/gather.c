@@ -10,7 +10,7 @@ enum { FEW_SOURCES = 127 };
 
 // A patch is too coarse for a receiver that is closer to it than its size. There, and where there is no patch, a ray takes the light at the
 // very point that it hit: along one more ray, and from the sources with this many.
-#define CLOSE_SHADOW_RAYS 4.0F
+#define CLOSE_SHADOW_RAYS 2.0F
 
 // After the first count of legs a ray takes a patch however close it is. By the second, 0.99 to that power is left.
 enum { MOST_CLOSE_LEGS = 64, MOST_LEGS = 1000 };

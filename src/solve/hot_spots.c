@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-// The ceiling is the lux that a lamp would give if spread over this many squares of the free path.
+// The ceiling is the lux that a lamp would give if spread over this many squares of the free path. Among
+// other lamps it is higher, in step with the light that they add.
 #define SPREAD 3.0F
 
 // A hot spot with less than this share of its lamp's flux is left to the cache.
@@ -20,10 +21,11 @@ typedef struct finder {
     const lp_tracer *tracer;
     const lp_sources *sources;
     int32_t first; // of this group
-    float ceiling;
-    int32_t across, most_kept;
+    double free_path, rays;
+    int32_t across, most_kept; // for a lamp by itself
     lp_emitter *found; // for each lamp of the group, room for all its rays
     int32_t kept[GROUP];
+    double crowds[GROUP];
 } finder;
 
 // Follows a volley through panes to the first matt surface, and lists the hot light that those reflect.
@@ -39,12 +41,12 @@ static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, l
             if (landing.surface->pane) {
                 wave->weight[i] = lp_rgb_scale(wave->weight[i], lp_landing_shares(&landing).transmitted);
                 lp_volley_pass_pane(volley, f->tracer, &landing, i, alive, false);
-                alive += volley->density[alive] > f->ceiling * volley->travelled[alive] * volley->travelled[alive];
+                alive += volley->density[alive] > lamp->ceiling * volley->travelled[alive] * volley->travelled[alive];
                 continue;
             }
             float lux = lp_volley_heat(volley, lamp, &landing, i);
             lp_rgb lumens = lp_rgb_scale(lp_rgb_times(wave->weight[i], landing.surface->albedo),
-                                         lp_hot_share(lux, f->ceiling));
+                                         lp_hot_share(lux, lamp->ceiling));
             if (lp_luminance(lumens) > 0)
                 found[count++] =
                     (lp_emitter){ lp_landing_point(f->tracer, &landing, wave, i, 1), landing.normal, LP_MATT,
@@ -56,9 +58,8 @@ static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, l
 }
 
 // Returns the hot flux.
-static double shoot(const finder *f, int32_t index, int32_t across, lp_volley *volley, lp_emitter *found, int32_t *count)
+static double shoot(const finder *f, const lp_lamp *lamp, int32_t index, int32_t across, lp_volley *volley, lp_emitter *found, int32_t *count)
 {
-    const lp_lamp *lamp = &f->sources->lamps.items[index];
     uint64_t stream = lp_hash(lamp->seed, (uint64_t)across);
     lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, 1.0F / (float)(LP_TILE * across * across));
     *count = 0;
@@ -87,17 +88,30 @@ static size_t room_for_each(const finder *f)
     return (size_t)f->most_kept + (size_t)LP_TILE * f->across * f->across;
 }
 
+static float ceiling_for(const finder *f, int index)
+{
+    return (float)(f->crowds[index] / (SPREAD * f->free_path * f->free_path));
+}
+
+static int32_t tiles_across(double rays)
+{
+    return lp_max_int((int32_t)ceil(sqrt(rays / LP_TILE)), 3);
+}
+
 static void find_for_lamp(void *context, int index)
 {
     finder *f = context;
-    const lp_lamp *lamp = &f->sources->lamps.items[f->first + index];
+    lp_lamp lamp = f->sources->lamps.items[f->first + index];
+    double crowd = f->crowds[index] = lp_sources_crowd(f->sources, &lamp, (float)f->free_path);
+    lamp.ceiling = ceiling_for(f, index);
     lp_volley volley = { 0 };
     lp_emitter *kept = f->found + index * room_for_each(f), *found = kept + f->most_kept;
     int32_t count;
     f->kept[index] = 0;
     // Most lamps have none, which a few rays show.
-    if (shoot(f, f->first + index, 2, &volley, found, &count) < WORTHWHILE * lp_luminance(lamp->emitter.lumens)) return;
-    double lumens = shoot(f, f->first + index, f->across, &volley, found, &count);
+    if (shoot(f, &lamp, f->first + index, crowd < 8 ? 2 : 1, &volley, found, &count) < WORTHWHILE * lp_luminance(lamp.emitter.lumens)) return;
+    // In a crowd the errors of the lamps average out, so each needs fewer rays.
+    double lumens = shoot(f, &lamp, f->first + index, tiles_across(f->rays / sqrt(crowd)), &volley, found, &count);
     f->kept[index] = lp_min_int(count, f->most_kept);
     if (count > 0) thin_out(found, count, lumens, kept, f->kept[index]);
 }
@@ -110,8 +124,7 @@ bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, con
     double rays = lp_min(lp_min(pow(5 / error, 4.0 / 3), 32768), (double)MOST_RAYS / lamps);
     finder f = { .tracer = tracer,
  .sources = sources,
-                 .ceiling = 1 / (SPREAD * (float)(free_path * free_path)),
-                 .across = lp_max_int((int32_t)ceil(sqrt(rays / LP_TILE)), 3),
+.free_path = free_path, .rays = rays, .across = tiles_across(rays),
                  .most_kept = lp_max_int(lp_min_int((int32_t)(rays / 4), MOST_SPARKS / lamps), 8) };
     f.found = LP_NEW(arena, lp_emitter, lp_min_int(lamps, GROUP) * room_for_each(&f));
     for (int32_t first = 0; first < sources->lamps.count && !arena->failed; first += GROUP) {
@@ -119,9 +132,10 @@ bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, con
         f.first = first;
         lp_run_tasks(tasks, count, find_for_lamp, &f);
         for (int i = 0; i < count; i++) {
+            sources->crowds += 1 / f.crowds[i];
             if (f.kept[i] == 0 || !LP_RESERVE(arena, &sources->sparks, f.kept[i])) continue;
             lp_lamp *lamp = &sources->lamps.items[first + i];
-            lamp->ceiling = f.ceiling;
+            lamp->ceiling = ceiling_for(&f, i);
             lamp->first_spark = sources->sparks.count;
             lamp->spark_count = f.kept[i];
             memcpy(sources->sparks.items + lamp->first_spark, f.found + i * room_for_each(&f),

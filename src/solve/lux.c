@@ -75,6 +75,7 @@ static bool prepare(lp_job *job, const lp_receiver *receivers, int32_t count)
     LP_EACH (const lp_lamp, lamp, job->sources.lamps) focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
     focus = (lp_box3){ lp_sub3(focus.min, (lp_vec3){ path, path, path }), lp_add3(focus.max, (lp_vec3){ path, path, path }) };
     return lp_patches_cut(&job->patches, &job->tracer, &job->arena, lp_patch_fineness(error) * path, focus) &&
+           lp_sources_build_tree(&job->sources, &job->arena) &&
            lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, error, &job->arena) &&
            lp_sources_build_tree(&job->sources, &job->arena);
 }
