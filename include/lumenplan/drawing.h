@@ -8,14 +8,15 @@
 extern "C" {
 #endif
 
-// Lux over one room, at the nodes of a square grid that covers it.
+// Lux over one room, or one zone that is in no room, at the nodes of a square grid that covers it.
 typedef struct lp_lux_grid {
     lp_room_id room;
     double caption; // a figure to write under the room's name, such as its mean; or LP_UNSET
     lp_vec2 origin;
     double spacing;
     int columns, rows;
-    float *lux; // row by row; nodes outside the room repeat those near them
+    float *lux;      // row by row; nodes outside the room repeat those near them
+    lp_zone_id zone; // in place of the room; these come after the rooms
 } lp_lux_grid;
 
 typedef struct lp_lux_map {
@@ -39,11 +40,16 @@ typedef struct lp_drawing {
     int map_count;
     lp_names notes;  // lines of small print
     bool for_pixels; // it will only be rasterised, so whatever would not show at this size is left out
+    bool tag_lamps;  // with the letter of their type, if there are several types
+    bool for_page;   // it will be printed a page wide under a heading, so it has none, and larger type
 } lp_drawing;
 
 // Updates the plan, and draws it. One unit of the SVG is one pixel, so the edge of a shadow is one pixel soft at
 // any size and view.
 lp_status lp_plan_svg(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error);
+
+// The polar curve of each type of fitting in the scene.
+lp_status lp_polar_svg(const lp_scene *scene, lp_bytes *out, lp_error *error);
 
 #ifdef __cplusplus
 }

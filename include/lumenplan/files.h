@@ -63,6 +63,20 @@ lp_status lp_plan_json(const lp_plan *plan, lp_bytes *out, lp_error *error);
 // What a scene holds, with the notices of each kind that reading it gave.
 lp_status lp_inventory_json(const lp_scene *scene, const lp_names notices[3], lp_bytes *out, lp_error *error);
 
+typedef struct lp_report {
+    const char *name; // its title, if the scene has none
+    const lp_lux_table *table;
+    const lp_lux_map *const *maps;
+    int map_count;
+    lp_names notices[3]; // by kind
+} lp_report;
+
+// The maps, the table, what they rest on, and the luminaire schedule, as one HTML file.
+lp_status lp_report_html(lp_plan *plan, const lp_report *report, lp_bytes *out, lp_error *error);
+
+// The building and the lamps that are on, for Radiance's oconv.
+lp_status lp_radiance_scene(lp_plan *plan, const lp_notices *notices, lp_bytes *out, lp_error *error);
+
 // The picture that lp_plan_svg draws, as PNG.
 lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error);
 

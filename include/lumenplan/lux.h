@@ -75,6 +75,9 @@ typedef struct lp_area_lux {
     double target;         // or LP_UNSET
     int points;            // 0 if there is no air at the work plane, and so no figures
     double spacing;
+    int columns, rows;     // of the grid, along its longest side and across; points outside the area are left out
+    double height, border; // as they were used
+    double watts;          // of the lamps that are on over it, as dimmed; LP_UNSET if any of them is not known
 } lp_area_lux;
 
 // Level by level, the rooms and then the zones.
@@ -92,6 +95,10 @@ void lp_lux_table_free(lp_lux_table *table);
 // Lux over the whole work plane of one level, up to the walls and fine enough to draw.
 lp_status lp_lux_map_create(lp_plan *plan, const lp_work_plane *plane, const lp_lux_options *options,
                             lp_lux_map **out, lp_error *error);
+
+// Gives each grid its mean from the table as a caption.
+void lp_lux_map_caption(lp_lux_map *map, const lp_scene *scene, const lp_lux_table *table);
+
 void lp_lux_map_destroy(lp_lux_map *map);
 
 #ifdef __cplusplus

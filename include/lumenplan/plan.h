@@ -17,8 +17,9 @@ typedef struct lp_corner {
     double sweep; // 0: a straight line. Else an arc of the region's circle, in radians from +X toward +Z.
 } lp_corner;
 
-// Loops that do not overlap. There is more than one only where light leaves the floor and comes back to it, or
-// where the lamp lies in a wall of no thickness and lights both sides.
+// A point's loops do not overlap. There is more than one only where light leaves the floor and comes back to it,
+// or where the lamp lies in a wall of no thickness and lights both sides. A rectangle or a strip has the loops of
+// many of its points, which do overlap: the region is their union, so fill them by the nonzero rule.
 typedef struct lp_region {
     lp_level_id level; // all zeros if the scene has no levels
     bool in_wall;      // then the region is empty
@@ -28,6 +29,7 @@ typedef struct lp_region {
     const lp_corner *corners;
     const int32_t *loop_ends; // loop i ends before corners[loop_ends[i]], where the next begins
     int loop_count;
+    const lp_vec2 *loop_centres; // of each loop's arcs; NULL if that is `centre`
 } lp_region;
 
 // What an update had to compute afresh.
@@ -37,6 +39,11 @@ typedef struct lp_plan_work {
 
 // Includes the first update. The scene must outlive the plan.
 lp_status lp_plan_create(const lp_scene *scene, lp_plan **out, lp_error *error);
+
+// The same, for a caller that wants only lux. The region of a rectangle or a strip, which takes far longer than a
+// point's, is that of one of its points until the pools are drawn.
+lp_status lp_plan_create_for_lux(const lp_scene *scene, lp_plan **out, lp_error *error);
+
 void lp_plan_destroy(lp_plan *plan);
 
 // Catches up with edits to the scene. A level's barriers are keyed by a fingerprint of its geometry, and a region

@@ -94,10 +94,10 @@ typedef struct lp_profile_def {
     const char *id; // needed
     bool from_file; // then `id` is the file's path, and a saved scene holds only that
     const char *name, *maker, *catalogue;
-    lp_values gamma;   // rising, within 0 to 180. There is no light beyond them.
-    lp_values planes;  // C angles, rising, from 0 and below 360. The last is followed by the first.
-    lp_values candela; // plane by plane
-    double watts;      // or LP_UNSET
+    lp_values gamma;              // rising, within 0 to 180. There is no light beyond them.
+    lp_values planes;             // C angles, rising, from 0 and below 360. The last is followed by the first.
+    lp_values candela;            // plane by plane
+    double watts;                 // or LP_UNSET
     double length, width, height; // of the luminous opening: along C0, along C90, and along the nadir
     bool round;
     lp_values tilt_angles, tilt_factors; // the lamp's output as the nadir turns from straight down; optional
@@ -236,8 +236,8 @@ typedef struct lp_light_def {
     lp_light_kind kind;
     lp_vec3 position; // its centre; a strip's symbol
     double lumens;    // LP_UNSET: as its profile has it, or by a strip's length
-    double kelvin;  // or LP_UNSET
-    lp_color color; // hue only; or LP_NO_COLOR
+    double kelvin;    // or LP_UNSET
+    lp_color color;   // hue only; or LP_NO_COLOR
     bool on;
     double brightness;  // 0 to 1; scales the lumens
     double glow_radius; // of its pool on the plan
@@ -345,6 +345,9 @@ typedef struct lp_mesh_figures {
 } lp_mesh_figures;
 
 lp_mesh_figures lp_mesh_measure(const lp_mesh_def *mesh);
+
+// What a part is made of, with its reflectance or transmittance filled in. `id` is NULL if that is its own finish.
+lp_material_def lp_mesh_part_finish(const lp_scene *scene, const lp_mesh_def *mesh, const lp_mesh_part *part);
 
 // Adds a copy of `light` at each place of a grid that is in the room and clear of its walls and columns. They are
 // named "ID-1", "ID-2" and so on, and are in the group "ID" unless they have another. With `turn`, their axes turn

@@ -17,6 +17,14 @@ bool lp_sort(lp_arena *scratch, lp_keyed *items, int32_t count);
 // Sorts, and drops each number that is within `tolerance` of the last one kept.
 void lp_sort_distinct(lp_numbers *numbers, double tolerance);
 
+// The index of the last of some rising numbers that is not above x; 0 if there is none.
+static inline int lp_last_not_above(const double *numbers, int count, double x)
+{
+    int first = 0;
+    for (; count > 1; count -= count / 2) first += numbers[first + count / 2] <= x ? count / 2 : 0;
+    return first;
+}
+
 // A key that sorts as the number does.
 uint64_t lp_number_key(double number);
 

@@ -232,8 +232,9 @@ static inline lp_box3 lp_box3_with(lp_box3 box, lp_vec3 p)
 // How far apart they are, along the axis on which that is most; 0 or less if they meet.
 static inline double lp_box3_gap(lp_box3 a, lp_box3 b)
 {
-    return lp_max(lp_max(lp_max(a.min.x - b.max.x, b.min.x - a.max.x), lp_max(a.min.y - b.max.y, b.min.y - a.max.y)),
-                  lp_max(a.min.z - b.max.z, b.min.z - a.max.z));
+    return lp_max(
+        lp_max(lp_max(a.min.x - b.max.x, b.min.x - a.max.x), lp_max(a.min.y - b.max.y, b.min.y - a.max.y)),
+        lp_max(a.min.z - b.max.z, b.min.z - a.max.z));
 }
 
 // Single precision, for light transport, which works about the building's own centre.

@@ -29,7 +29,7 @@ void free_lines(lines *list)
 static void collect(void *user, lp_notice_kind kind, const char *text)
 {
     lines *list = &((building *)user)->told[kind];
-    for (int i = list->count; i > 0 && i > list->count - 4; i--)
+    for (int i = list->count; i > 0 && i > list->count - 8; i--)
         if (strcmp(list->items[i - 1], text) == 0) return;
     add_line(list, "%s", text);
 }
@@ -76,8 +76,8 @@ int deliver_picture(building *b)
 {
     if (!wants_picture(b->options)) return EXIT_DONE;
     lp_bytes bytes;
-    lp_status status = (lp_has_ending(b->options->output, ".png") ? lp_plan_png : lp_plan_svg)(b->plan, &b->drawing,
-                                                                                            &bytes, &b->error);
+    lp_status status = (lp_has_ending(b->options->output, ".png") ? lp_plan_png : lp_plan_svg)(
+        b->plan, &b->drawing, &bytes, &b->error);
     return deliver(b, status, &bytes, b->options->output);
 }
 
@@ -161,9 +161,10 @@ static int open_building(building *b)
 
     lp_settings settings = *lp_settings_get(b->scene);
     settings.plan.clear_interior_glass |= o->clear_glass;
+    if (o->maintenance > 0) settings.maintenance_factor = o->maintenance;
     if (o->sky) settings.sky.model = LP_SKY_NONE;
     if (lp_settings_set(b->scene, &settings, &b->error) != LP_OK ||
-        lp_plan_create(b->scene, &b->plan, &b->error) != LP_OK)
+        (o->command == PLAN ? lp_plan_create : lp_plan_create_for_lux)(b->scene, &b->plan, &b->error) != LP_OK)
         return building_failed(b);
     b->drawing.level = b->level = lp_level_find(b->scene, o->level);
     if (o->level && !b->level.generation)

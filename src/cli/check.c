@@ -1,6 +1,13 @@
 #include "cli/commands.h"
 
+#include <string.h>
+
 enum { NAME_WIDTH = 28 };
+
+static bool is_photometry(const options *o)
+{
+    return lp_has_ending(o->building, ".ies") || lp_has_ending(o->building, ".ldt");
+}
 
 // Counts the items of a kind that are on a level.
 #define COUNT_ON(kind, scene, on, total)                           \
@@ -9,14 +16,17 @@ enum { NAME_WIDTH = 28 };
 
 static void print_lamps(const building *b, lp_level_id level)
 {
+    static const char *const kinds[] = {
+        [LP_POINT] = "lamp", [LP_SPOT] = "spot", [LP_RECT] = "rect", [LP_STRIP] = "strip", [LP_LUMINAIRE] = "lamp"
+    };
     for (lp_light_id id = { 0 }; lp_light_next(b->scene, &id);) {
         const lp_light_def *light = lp_light_get(b->scene, id);
         const lp_region *region = lp_plan_region(b->plan, id);
         if (region->level.slot != level.slot) continue;
-        printf("  %-5s ", light->kind == LP_SPOT ? "spot" : "lamp");
+        printf("  %-5s ", kinds[light->kind]);
         print_padded(stdout, light->id, NAME_WIDTH);
-        printf(" %8.0f lm  at %g, %g, %g  %s", light->lumens, light->position.x, light->position.y,
-               light->position.z,
+        printf(" %8.0f lm  at %g, %g, %g  %s", lp_light_lumens(b->scene, light), light->position.x,
+               light->position.y, light->position.z,
                region->in_wall ? "in a wall"
                : light->on     ? "on"
                                : "off");
@@ -50,16 +60,88 @@ static void print_level(const building *b, lp_level_id level)
     print_lamps(b, level);
 }
 
+static void print_fact(const char *label, const char *text)
+{
+    if (!text) return;
+    printf("  %-12s", label);
+    print_padded(stdout, text, 0);
+    putchar('\n');
+}
+
+static void print_heading(const char *noun, const char *path)
+{
+    printf("%s ", noun);
+    print_padded(stdout, strrchr(path, '/') ? strrchr(path, '/') + 1 : path, 0);
+}
+
+static void print_profile(const lp_profile_def *p)
+{
+    lp_profile_figures figures = lp_profile_measure(p);
+    print_heading("Photometry", p->id);
+    putchar('\n');
+    print_fact("name", p->name);
+    print_fact("maker", p->maker);
+    print_fact("catalogue", p->catalogue);
+    printf("  flux        %.*f lm, %.0f%% of it downward\n", p->flux < 1000 ? 2 : 1, p->flux,
+           100 * figures.downward);
+    if (p->watts == LP_UNSET)
+        puts("  watts       not given");
+    else
+        printf("  watts       %g W, %.3g lm/W\n", p->watts, p->flux / p->watts);
+    printf("  beam angle  %.1f degrees in C0-C180, %.1f in C90-C270\n  peak        %.6g cd\n",
+           figures.beam_angle[0], figures.beam_angle[1], figures.peak);
+    if (p->length + p->width + p->height == 0)
+        puts("  opening     a point");
+    else
+        printf("  opening     %s, %.3g m along C0, %.3g m along C90, %.3g m high\n",
+               p->round ? "round" : "rectangular", p->length, p->width, p->height);
+    if (p->tilt_angles.count) puts("  tilt        its output changes as it is tilted");
+}
+
+static void print_mesh(const building *b, const lp_mesh_def *mesh)
+{
+    lp_mesh_figures f = lp_mesh_measure(mesh);
+    print_heading("Mesh", mesh->file ? mesh->file : mesh->id);
+    printf(": %d triangles\n  x %.6g to %.6g, y %.6g to %.6g, z %.6g to %.6g m\n", f.triangles, f.min.x, f.max.x,
+           f.min.y, f.max.y, f.min.z, f.max.z);
+    for (const lp_mesh_part *part = mesh->parts.parts; part < mesh->parts.parts + mesh->parts.count; part++) {
+        lp_material_def finish = lp_mesh_part_finish(b->scene, mesh, part);
+        bool pane = finish.transmittance != LP_UNSET;
+        printf("  part  ");
+        print_padded(stdout, part->material ? part->material : "(no name)", NAME_WIDTH);
+        printf(" %8d triangles, %s %.3g%s\n", part->triangles.count / 9, pane ? "transmittance" : "reflectance",
+               pane ? finish.transmittance : finish.reflectance, finish.id ? "" : " (its own)");
+    }
+}
+
+static void print_building(building *b)
+{
+    lp_level_id level = { 0 };
+    while (lp_level_next(b->scene, &level)) print_level(b, level);
+    for (lp_mesh_id id = { 0 }; lp_mesh_next(b->scene, &id);) print_mesh(b, lp_mesh_get(b->scene, id));
+    if (!level.generation && !is_photometry(b->options) && lp_light_next(b->scene, &(lp_light_id){ 0 })) {
+        puts("Lights");
+        print_lamps(b, level);
+    }
+    for (lp_profile_id id = { 0 }; lp_profile_next(b->scene, &id);) print_profile(lp_profile_get(b->scene, id));
+    for (int kind = 0; kind < 3; kind++) list_notices(b, kind);
+}
+
 int run_check(building *b)
 {
+    const options *o = b->options;
+    const char *path = lp_has_ending(o->output, ".json") ? o->output : NULL;
+    lp_bytes bytes;
     lp_scene_assumptions(b->scene, &b->notices);
     lp_plan_warnings(b->plan, &b->notices);
-    if (b->options->json || b->options->output) {
-        const lp_names notices[3] = { as_names(&b->told[0]), as_names(&b->told[1]), as_names(&b->told[2]) };
-        lp_bytes bytes;
-        return deliver(b, lp_inventory_json(b->scene, notices, &bytes, &b->error), &bytes, b->options->output);
+    if (wants_picture(o)) {
+        int status = deliver(b, lp_polar_svg(b->scene, &bytes, &b->error), &bytes, o->output);
+        if (status != EXIT_DONE) return status;
     }
-    for (lp_level_id level = { 0 }; lp_level_next(b->scene, &level);) print_level(b, level);
-    for (int kind = 0; kind < 3; kind++) list_notices(b, kind);
+    if (o->json || path) {
+        const lp_names notices[3] = { as_names(&b->told[0]), as_names(&b->told[1]), as_names(&b->told[2]) };
+        return deliver(b, lp_inventory_json(b->scene, notices, &bytes, &b->error), &bytes, path);
+    }
+    print_building(b);
     return EXIT_DONE;
 }

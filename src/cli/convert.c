@@ -2,8 +2,16 @@
 
 int run_convert(building *b)
 {
+    const char *path = b->options->output;
     lp_bytes bytes;
     lp_scene_assumptions(b->scene, &b->notices);
     lp_plan_warnings(b->plan, &b->notices);
-    return deliver(b, lp_scene_write(b->scene, &bytes, &b->error), &bytes, b->options->output);
+    if (!lp_has_ending(path, ".rad")) {
+        if (lp_scene_json(b->scene, path ? path : "", &bytes, &b->error) != LP_OK)
+            return bad_input("%s", b->error.text);
+        return deliver(b, LP_OK, &bytes, path);
+    }
+    if (lp_scene_wants_daylight(b->scene))
+        add_line(&b->told[LP_NOTICE_SKIPPED], "the daylight: this version writes lamps only");
+    return deliver(b, lp_radiance_scene(b->plan, &b->notices, &bytes, &b->error), &bytes, path);
 }

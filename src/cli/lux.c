@@ -2,20 +2,48 @@
 #include "cli/progress.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static bool wants_maps(const options *o)
+{
+    return wants_picture(o) || lp_has_ending(o->output, ".html");
+}
 
 static void note_error(lines *notes, const lp_lux_summary *summary, const options *o)
 {
     add_line(notes, "Error reached: %.2f%% RMS (asked for %g%%).", 100 * summary->error, 100 * o->error);
 }
 
+static void note_finishes(lines *notes, const building *b, const lp_mesh_def *mesh)
+{
+    char list[400] = "";
+    int shown = 0;
+    for (size_t used = 0; shown < mesh->parts.count && used < sizeof list / 2; shown++, used = strlen(list)) {
+        const lp_mesh_part *part = &mesh->parts.parts[shown];
+        lp_material_def finish = lp_mesh_part_finish(b->scene, mesh, part);
+        bool pane = finish.transmittance != LP_UNSET, named = part->material && strlen(part->material) < 100;
+        (void)snprintf(list + used, sizeof list - used, "%s%s %s%.2g", shown ? ", " : "",
+                       named ? part->material : "a part", pane ? "passes " : "",
+                       pane ? finish.transmittance : finish.reflectance);
+    }
+    add_line(notes, "Reflectance in %s: %s%s.", mesh->id, list,
+             shown < mesh->parts.count ? ", and more that \"check\" lists" : "");
+}
+
 static void note_method(lines *notes, const building *b, const lp_work_plane *plane)
 {
     add_line(notes, "Lamps alone, on a work plane %g m above the floor, leaving out up to %g m along the walls.",
              plane->height, plane->border);
-    add_line(notes,
-             "Reflectance: floor %.2g, wall %.2g, ceiling %.2g, unless a room has its own. Maintenance factor %g.",
-             lp_material_factor(b->scene, "floor"), lp_material_factor(b->scene, "wall"),
-             lp_material_factor(b->scene, "ceiling"), lp_settings_get(b->scene)->maintenance_factor);
+    double maintenance = lp_settings_get(b->scene)->maintenance_factor;
+    if (lp_room_next(b->scene, &(lp_room_id){ 0 }))
+        add_line(
+            notes,
+            "Reflectance: floor %.2g, wall %.2g, ceiling %.2g, unless a room has its own. Maintenance factor %g.",
+            lp_material_factor(b->scene, "floor"), lp_material_factor(b->scene, "wall"),
+            lp_material_factor(b->scene, "ceiling"), maintenance);
+    else
+        add_line(notes, "Maintenance factor %g.", maintenance);
+    for (lp_mesh_id id = { 0 }; lp_mesh_next(b->scene, &id);) note_finishes(notes, b, lp_mesh_get(b->scene, id));
 }
 
 static void print_to_stderr(const building *b, const lines *notes)
@@ -51,8 +79,9 @@ static int report_sensors(building *b, const lp_sensors *sensors, lp_reading *re
 
 static int run_sensors(building *b, const lp_lux_options *solver)
 {
-    if (wants_picture(b->options))
-        return bad_usage("--sensors gives figures, not a picture; give -o a name that ends in .csv or .json");
+    if (wants_maps(b->options))
+        return bad_usage(
+            "--sensors gives figures, not a picture or a report; give -o a name that ends in .csv or .json");
     lp_sensors sensors;
     if (lp_sensors_load(b->options->sensors, NULL, &b->notices, &sensors, &b->error) != LP_OK)
         return bad_input("%s", b->error.text);
@@ -109,14 +138,28 @@ static void print_table(building *b, const lp_lux_table *table, const lines *not
     list_notices(b, LP_NOTICE_ASSUMED);
 }
 
-// Each room is captioned with its mean from the table, which lists them in the same order.
-static void caption(const building *b, lp_lux_map *map, const lp_lux_table *table)
+static int draw_picture(building *b, const lp_report *report, const lines *notes)
 {
-    int next = 0;
-    for (const lp_area_lux *row = table->rows; row < table->rows + table->count && next < map->count; row++) {
-        if (row->zone || lp_room_find(b->scene, row->id).slot != map->grids[next].room.slot) continue;
-        map->grids[next++].caption = row->points ? row->mean : LP_UNSET;
-    }
+    lines small_print = { 0 };
+    for (int i = 0; i < notes->count; i++) add_line(&small_print, "%s", notes->items[i]);
+    for (int i = 0; i < b->told[LP_NOTICE_ASSUMED].count; i++)
+        add_line(&small_print, "Assumed: %s.", b->told[LP_NOTICE_ASSUMED].items[i]);
+    b->drawing.maps = report->maps;
+    b->drawing.map_count = report->map_count;
+    b->drawing.notes = as_names(&small_print);
+    int status = deliver_picture(b);
+    b->drawing = (lp_drawing){ 0 };
+    free_lines(&small_print);
+    return status;
+}
+
+static int write_report(building *b, lp_report report)
+{
+    const char *slash = strrchr(b->options->building, '/');
+    lp_bytes bytes;
+    report.name = slash ? slash + 1 : b->options->building;
+    for (int kind = 0; kind < 3; kind++) report.notices[kind] = as_names(&b->told[kind]);
+    return deliver(b, lp_report_html(b->plan, &report, &bytes, &b->error), &bytes, b->options->output);
 }
 
 static int draw_maps(building *b, lp_work_plane plane, const lp_lux_options *solver, const lp_lux_table *table,
@@ -131,20 +174,13 @@ static int draw_maps(building *b, lp_work_plane plane, const lp_lux_options *sol
         lp_status made = lp_lux_map_create(b->plan, &plane, solver, &maps[count], &b->error);
         clear_progress(solver->user);
         if (made == LP_OK)
-            caption(b, maps[count++], table);
+            lp_lux_map_caption(maps[count++], b->scene, table);
         else
             status = building_failed(b);
     }
-    lines small_print = { 0 };
-    for (int i = 0; i < notes->count; i++) add_line(&small_print, "%s", notes->items[i]);
-    for (int i = 0; i < b->told[LP_NOTICE_ASSUMED].count; i++)
-        add_line(&small_print, "Assumed: %s.", b->told[LP_NOTICE_ASSUMED].items[i]);
-    b->drawing.maps = (const lp_lux_map *const *)maps;
-    b->drawing.map_count = count;
-    b->drawing.notes = as_names(&small_print);
-    if (status == EXIT_DONE) status = deliver_picture(b);
-    b->drawing = (lp_drawing){ 0 };
-    free_lines(&small_print);
+    lp_report report = { .table = table, .maps = (const lp_lux_map *const *)maps, .map_count = count };
+    if (status == EXIT_DONE)
+        status = wants_picture(b->options) ? draw_picture(b, &report, notes) : write_report(b, report);
     while (count > 0) lp_lux_map_destroy(maps[--count]);
     return status;
 }
@@ -182,7 +218,7 @@ static int run_rooms(building *b, const lp_lux_options *solver)
     int status = table.count ? EXIT_DONE
                              : bad_input("%s: there is no room or zone to measure; add one, or give --sensors",
                                          o->building);
-    if (status == EXIT_DONE && wants_picture(o)) status = draw_maps(b, plane, solver, &table, &notes);
+    if (status == EXIT_DONE && wants_maps(o)) status = draw_maps(b, plane, solver, &table, &notes);
     if (status == EXIT_DONE) status = report_rooms(b, &plane, &table, &notes);
     free_lines(&notes);
     lp_lux_table_free(&table);

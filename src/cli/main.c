@@ -5,11 +5,12 @@
 static const command commands[] = {
     { "plan", PLAN, "BUILDING -o FILE.svg|png", "Draws the floor that each lamp lights.", ".svg .png .json",
       run_plan },
-    { "lux", LUX, "BUILDING [-o FILE.png|svg|csv|json]", "Gives lux by room or at sensors, with every bounce.",
-      ".png .svg .csv .json", run_lux },
-    { "convert", CONVERT, "BUILDING -o FILE.json", "Writes any building as one scene file.", ".json",
-      run_convert },
-    { "check", CHECK, "BUILDING", "Lists what was read, assumed and skipped.", ".json", run_check },
+    { "lux", LUX, "BUILDING [-o FILE.html|png|svg|csv|json]",
+      "Gives lux by room or at sensors, with every bounce.", ".html .png .svg .csv .json", run_lux },
+    { "convert", CONVERT, "BUILDING -o FILE.json|rad", "Writes any building as a scene file, or for Radiance.",
+      ".json .rad", run_convert },
+    { "check", CHECK, "BUILDING [-o FILE.json|svg]",
+      "Lists what was read, assumed and skipped, or draws polar curves.", ".json .svg", run_check },
 };
 
 static const command *const commands_end = commands + sizeof commands / sizeof *commands;
@@ -18,9 +19,9 @@ static void print_overview(FILE *to)
 {
     (void)fputs("lumenplan gives the light in a building.\n\nUsage: lumenplan COMMAND BUILDING [OPTIONS]\n\n", to);
     for (const command *c = commands; c < commands_end; c++) (void)fprintf(to, "  %-8s %s\n", c->name, c->summary);
-    (void)fputs(
-        "\nBUILDING is a scene file or a houseplan-card plan. \"lumenplan COMMAND --help\" lists the options.\n",
-        to);
+    (void)fputs("\nBUILDING is a scene file, a houseplan-card plan, a mesh, or an IES or LDT file.\n\"lumenplan "
+                "COMMAND --help\" lists the options.\n",
+                to);
 }
 
 static int run(int count, char **arguments)

@@ -31,6 +31,8 @@ static const option table[] = {
       "the band along the walls to leave out (default 0.5)" },
     { "--spacing", "METRES", LUX, NUMBER, AT(spacing), 0.01, 1000,
       "the most between points (default: by the room's size)" },
+    { "--maintenance", "SHARE", LUX | CONVERT, NUMBER, AT(maintenance), 0.01, 1,
+      "the maintenance factor, in place of the building's" },
     { "--level", "ID", PLAN | LUX, TEXT, AT(level), 0, 0, "draw or tabulate this level only" },
     { "--states", "FILE", ALL, TEXT, AT(states), 0, 0, "follow these Home Assistant states" },
     { "--on", "IDS", ALL, REPEATED, AT(on), 0, 0, "switch on lamps or groups (comma-separated, or all)" },
@@ -131,9 +133,11 @@ static bool ending_is_among(const char *path, const char *endings)
 int parse_options(const command *c, int count, char **arguments, options *out)
 {
     lp_work_plane plane = lp_work_plane_defaults();
-    *out = (options){
-        .error = lp_lux_defaults().error, .height = plane.height, .border = plane.border, .spacing = plane.spacing
-    };
+    *out = (options){ .error = lp_lux_defaults().error,
+                      .height = plane.height,
+                      .border = plane.border,
+                      .spacing = plane.spacing,
+                      .command = c->bit };
     for (int i = 0; i < count; i++) {
         const char *word = arguments[i], *equals = strchr(word, '=');
         if (word[0] != '-') {

@@ -22,7 +22,8 @@ typedef struct repeated {
 typedef struct options {
     const char *building, *output, *states, *sensors, *level, *sky, *theme, *size, *view;
     repeated on, off;
-    double threads, seed, error, height, border, spacing;
+    double threads, seed, error, height, border, spacing, maintenance;
+    unsigned command;
     bool json, clear_glass, quiet, help;
 } options;
 

@@ -35,10 +35,25 @@ void lp_path_tracts(lp_canvas *canvas, const lp_panel *panel, lp_tract_key *key)
     lp_arena_clear(&arena);
 }
 
+// The section is shown whole, unless it is a site that would dwarf the part that is lit and measured.
+static lp_box with_section(const lp_canvas *c, const lp_panel *panel, lp_box box)
+{
+    lp_box section = LP_EMPTY_BOX;
+    LP_EACH (const lp_section_line, cut, panel->cuts)
+        section = lp_box_union(section, lp_box_around(cut->ends[0], cut->ends[1], 0));
+    if (lp_box_is_empty(section)) return box;
+    LP_EACH (const int32_t, slot, panel->lights) box = lp_box_with(box, c->plan->now.pools[*slot]->region.centre);
+    bool dwarfs =
+        !lp_box_is_empty(box) && lp_distance(section.min, section.max) > 4 * lp_distance(box.min, box.max) + 30;
+    return dwarfs ? lp_box_grown(box, 5) : lp_box_union(box, section);
+}
+
 // The building, with room for doors that swing outward.
-static lp_box whole_of(const lp_panel *panel)
+static lp_box whole_of(const lp_canvas *c, const lp_panel *panel)
 {
     lp_box box = panel->cells->bounds;
+    LP_EACH (const lp_patchwork, zone, panel->zones) box = lp_box_union(box, zone->bounds);
+    box = with_section(c, panel, box);
     LP_EACH (const lp_aperture, a, panel->cells->apertures) {
         double swing = a->swings_out ? a->high - a->low : 0;
         box = lp_box_with(box,
@@ -55,7 +70,7 @@ static void list_panels(lp_canvas *c)
     for (lp_level_id id = { 0 }; panel_of && lp_level_next(c->scene, &id);) {
         if (drawing->level.generation && drawing->level.slot != id.slot) continue;
         lp_panel panel = { .level = id, .cells = lp_plan_cells(c->plan, (int32_t)id.slot) };
-        panel.view = c->cropped ? drawing->view : whole_of(&panel);
+        lp_cut_meshes(c, &panel);
         for (int i = 0; i < drawing->map_count; i++)
             if (drawing->maps[i]->level.slot == id.slot && drawing->maps[i]->level.generation == id.generation)
                 panel.map = drawing->maps[i];
@@ -68,6 +83,12 @@ static void list_panels(lp_canvas *c)
         if (!c->arena.failed && level.generation && panel_of[level.slot])
             LP_PUSH(&c->arena, &c->panels.items[panel_of[level.slot] - 1].lights, light_slot);
     }
+    LP_EACH_ITEM (const lp_zone_def, zone, c->scene, LP_ZONES)
+        if (!c->arena.failed && panel_of[zone->level.slot])
+            LP_PUSH(&c->arena, &c->panels.items[panel_of[zone->level.slot] - 1].zones,
+                    lp_zone_patchwork(zone, zone_slot));
+    LP_EACH (lp_panel, panel, c->panels) panel->view = c->cropped ? drawing->view : whole_of(c, panel);
+    if (drawing->tag_lamps) lp_schedule_build(&c->schedule, c->scene, &c->arena);
 }
 
 static lp_status check_drawing(const lp_canvas *c, lp_error *error)
@@ -113,8 +134,10 @@ lp_status lp_lay_out(lp_canvas *c, lp_error *error)
                                 : USUAL_SIZE };
     c->unit = sqrt(page.x * page.z / (d->width && d->height ? 0.75 : d->width || d->height ? 2 : 1)) / USUAL_SIZE;
     c->unit = lp_min(lp_max(c->unit, sqrt(c->unit)), lp_min(page.x, page.z) / 700);
-    c->margin = MARGIN * c->unit;
-    double heading = HEADING * c->unit, title = c->scene->settings->title && c->panels.count > 1 ? heading : 0;
+    if (d->for_page) c->unit *= 1.4;
+    c->margin = MARGIN * c->unit * (d->for_page ? 0.4 : 1);
+    double heading = d->for_page ? 0 : HEADING * c->unit,
+           title = c->scene->settings->title && c->panels.count > 1 ? heading : 0;
     double footer =
         c->unit * (FOOTER + (d->map_count ? LEGEND : 0)) + lp_min(c->unit * NOTE * d->notes.count, page.z / 4);
     lp_vec2 room = { page.x - c->margin, page.z - c->margin - footer - title };

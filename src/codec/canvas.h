@@ -2,14 +2,21 @@
 #ifndef LP_CODEC_CANVAS_H
 #define LP_CODEC_CANVAS_H
 
-#include "base/text.h"
+#include "codec/schedule.h"
 #include "lumenplan/drawing.h"
 #include "plan/loops.h"
 #include "plan/plan.h"
 
+enum { LP_BANDS = 12 };
+
 typedef struct lp_palette {
     lp_color page, floor, furniture, wall, symbol, glass, ink, faint, alarm;
 } lp_palette;
+
+typedef struct lp_section_line {
+    lp_vec2 ends[2];
+    bool pane;
+} lp_section_line;
 
 // One level's place on the page.
 typedef struct lp_panel {
@@ -18,8 +25,9 @@ typedef struct lp_panel {
     const lp_lux_map *map; // NULL to show the lamps' pools
     lp_box view;           // in the scene
     lp_vec2 corner;        // where view.min is on the page
-    lp_patchworks rooms;
-    lp_indices lights; // their slots
+    lp_patchworks rooms, zones;
+    LP_ARRAY(lp_section_line) cuts; // through the meshes
+    lp_indices lights;              // their slots
 } lp_panel;
 
 typedef struct lp_canvas {
@@ -32,11 +40,12 @@ typedef struct lp_canvas {
     LP_ARRAY(lp_panel) panels;
     bool cropped; // the drawing has a view of its own
     double width, height;
-    double scale;   // pixels to the metre
-    double unit;    // what a hairline and the type are sized by
-    double margin;  // around the page
-    double footer;  // where the strip under the panels starts
-    int first_step; // of the false-colour scale
+    double scale;            // pixels to the metre
+    double unit;             // what a hairline and the type are sized by
+    double margin;           // around the page
+    double footer;           // where the strip under the panels starts
+    double limits[LP_BANDS]; // the lux at which each band of false colour starts
+    lp_schedule schedule;    // empty unless the lamps are tagged
 } lp_canvas;
 
 static inline lp_vec2 lp_on_page(const lp_canvas *canvas, const lp_panel *panel, lp_vec2 p)
@@ -67,7 +76,17 @@ void lp_draw_walls(lp_canvas *canvas, const lp_panel *panel);
 
 // svg_light.c
 void lp_draw_pools(lp_canvas *canvas);
+
+// svg_lamps.c
 void lp_draw_lamps(lp_canvas *canvas, const lp_panel *panel);
+lp_color lp_pool_color(const lp_canvas *canvas, const lp_light_def *light);
+
+// Path data for the outline of a rectangle, or the line of a strip.
+void lp_path_spread(lp_canvas *canvas, const lp_panel *panel, const lp_light_def *light);
+
+// svg_section.c
+void lp_cut_meshes(lp_canvas *canvas, lp_panel *panel);
+void lp_draw_section(lp_canvas *canvas, const lp_panel *panel);
 
 // svg_labels.c
 void lp_draw_labels(lp_canvas *canvas, const lp_panel *panel);
@@ -76,7 +95,7 @@ void lp_draw_labels(lp_canvas *canvas, const lp_panel *panel);
 void lp_draw_maps(lp_canvas *canvas);
 void lp_draw_legend(lp_canvas *canvas, lp_box box);
 
-// A room's grid, or NULL. Rooms must be asked for in order, with a cursor that starts at 0.
-const lp_lux_grid *lp_grid_of(const lp_panel *panel, const lp_patchwork *floor, int32_t *cursor);
+// The grid of a room or a zone, or NULL.
+const lp_lux_grid *lp_grid_of(const lp_panel *panel, const lp_patchwork *area, bool zone);
 
 #endif

@@ -59,10 +59,13 @@ static lp_status prepare_strip(lp_reader *r, lp_entry *e)
     e->derived |= bit_of(e, "position");
     if (!lp_gave(e, "points")) return LP_OK;
     lp_vec3 middle = lp_strip_middle(light);
-    light->position = (lp_vec3){ lp_to_micrometre(middle.x), lp_to_micrometre(middle.y), lp_to_micrometre(middle.z) };
-    if (has_heights(light->points)) e->given |= bit_of(e, "position");
+    light->position =
+        (lp_vec3){ lp_to_micrometre(middle.x), lp_to_micrometre(middle.y), lp_to_micrometre(middle.z) };
+    if (has_heights(light->points))
+        e->given |= bit_of(e, "position");
     else if (!light->level.generation)
-        return LP_REFUSE(r->error, "points: some have no height; give [x, y, z], or a \"level\" and a \"mounting_height\"");
+        return LP_REFUSE(r->error,
+                         "points: some have no height; give [x, y, z], or a \"level\" and a \"mounting_height\"");
     return LP_OK;
 }
 
@@ -71,7 +74,8 @@ lp_status lp_prepare_light(lp_reader *r, lp_entry *e, const lp_value *object)
     lp_light_def *light = &e->def.light;
     if (lp_gave(e, "kelvin") && !lp_gave(e, "color")) light->color = LP_NO_COLOR;
     if (lp_gave(e, "color") && !lp_gave(e, "kelvin")) light->kelvin = LP_UNSET;
-    if (lp_gave(e, "right") || lp_gave(e, "up")) light->assumed &= lp_gave(e, "assumed") ? ~0U : ~(unsigned)LP_ASSUMED_AXES;
+    if (lp_gave(e, "right") || lp_gave(e, "up"))
+        light->assumed &= lp_gave(e, "assumed") ? ~0U : ~(unsigned)LP_ASSUMED_AXES;
     if (lp_gave(e, "profile")) LP_TRY(under(r, "profile", read_profile(r, light)));
     if (!lp_gave(e, "kind") && lp_gave(e, "profile") && light->kind == LP_POINT) light->kind = LP_LUMINAIRE;
     if (!lp_gave(e, "kind") && !light->profile && light->kind == LP_LUMINAIRE) light->kind = LP_POINT;
@@ -123,8 +127,10 @@ static lp_status check_lights_stay(const lp_reader *r, const lp_entry *e)
         if (!lp_gave(e, keys[i])) continue;
         LP_EACH_ITEM (const lp_light_def, light, r->scene, LP_LIGHTS)
             if (light->group && strcmp(light->group, e->def.mesh.id) == 0)
-                return LP_REFUSE(r->error, "%s: the imported mesh has brought lights, which would not move with it; "
-                                           "name its file under \"meshes\", in place of importing it", keys[i]);
+                return LP_REFUSE(r->error,
+                                 "%s: the imported mesh has brought lights, which would not move with it; "
+                                 "name its file under \"meshes\", in place of importing it",
+                                 keys[i]);
     }
     return LP_OK;
 }
@@ -133,7 +139,8 @@ lp_status lp_store_mesh(lp_reader *r, lp_entry *e)
 {
     if (e->item.generation) LP_TRY(check_lights_stay(r, e));
     if (!lp_gave(e, "file")) return lp_store_entry(r, e);
-    if (!r->document->mesh) return LP_REFUSE(r->error, "file: no files can be read here; give the mesh's \"parts\"");
+    if (!r->document->mesh)
+        return LP_REFUSE(r->error, "file: no files can be read here; give the mesh's \"parts\"");
     return r->document->mesh(r->document->user, &e->def.mesh, (lp_mesh_id){ e->item.slot, e->item.generation },
                              r->scene, r->error);
 }

@@ -158,9 +158,8 @@ static lp_status offer(scene_reader *s, lp_kind kind)
 
 static lp_status read_contents(scene_reader *s)
 {
-    static const char *const others[] = {
-        "lumenplan", "import", "materials", "profiles", "meshes", "levels", "lights", "$schema", NULL
-    };
+    static const char *const others[] = { "lumenplan", "import", "materials", "profiles", "meshes",
+                                          "levels",    "lights", "$schema",   NULL };
     lp_reader *r = &s->reader;
     const lp_value *root = &r->document->root;
     for (lp_kind kind = 0; kind < LP_LIGHTS; kind++) LP_TRY(offer(s, kind));
@@ -171,7 +170,8 @@ static lp_status read_contents(scene_reader *s)
     LP_TRY(lp_settings_set(r->scene, &settings, r->error));
     lp_value materials = lp_member_named(r, root, "materials");
     LP_TRY(read_materials(s, &materials));
-    for (lp_kind kind = LP_PROFILES; kind <= LP_LEVELS; kind++) LP_TRY(read_list(s, root, kind, (lp_level_id){ 0 }));
+    for (lp_kind kind = LP_PROFILES; kind <= LP_LEVELS; kind++)
+        LP_TRY(read_list(s, root, kind, (lp_level_id){ 0 }));
     LP_TRY(offer(s, LP_LIGHTS)); // with those that the meshes brought
     lp_assume_all(r->scene, LP_LEVELS);
     lp_assume_all(r->scene, LP_LIGHTS);

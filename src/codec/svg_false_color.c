@@ -1,41 +1,41 @@
-// Lux as filled contours, on a scale of round figures that rise by about half at each step.
+// Lux as filled contours, on a scale of round figures that rise by about half at each step; or by a quarter, where
+// the light is even.
+#include "base/sort.h"
 #include "codec/canvas.h"
 
 #include <string.h>
 
-enum { BANDS = 12, STEPS_IN_DECADE = 6, LOWEST_STEP = -18, STEP_COUNT = 72 };
+enum { BANDS = LP_BANDS, LOWEST_DECADE = -3, DECADES = 12, MOST_STEPS = 10 * DECADES };
 
 // It brightens all the way, so it reads in grey and to the colour-blind.
 static const lp_color ramp[BANDS] = { 0x0b0d21, 0x1d1650, 0x3b1a73, 0x5e1f80, 0x84277f, 0xab3274,
                                       0xcf4660, 0xea6549, 0xf88d3c, 0xfcb644, 0xf9dc6b, 0xfdf7c3 };
 
-static double step_lux(int step)
+// Returns the share of the nodes that are in the lowest band. The top band holds the brightest hundredth of them,
+// or a little more.
+static double fit_scale(lp_canvas *c, const double *figures, int in_decade)
 {
-    static const double figures[STEPS_IN_DECADE] = { 1, 1.5, 2, 3, 5, 7.5 };
-    int from_lowest = step - LOWEST_STEP, decade = from_lowest / STEPS_IN_DECADE + LOWEST_STEP / STEPS_IN_DECADE;
-    return figures[from_lowest % STEPS_IN_DECADE] * pow(10, decade);
+    const lp_drawing *drawing = c->drawing;
+    double limits[MOST_STEPS];
+    int64_t counts[MOST_STEPS] = { 0 }, total = 0, shown = 0;
+    int steps = in_decade * DECADES, top = steps - 1;
+    for (int k = 0, decade = LOWEST_DECADE; k < steps; decade += ++k % in_decade == 0)
+        limits[k] = figures[k % in_decade] * pow(10, decade);
+    for (int m = 0; m < drawing->map_count; m++)
+        for (const lp_lux_grid *g = drawing->maps[m]->grids; g < drawing->maps[m]->grids + drawing->maps[m]->count;
+             g++)
+            for (int i = 0; i < g->columns * g->rows; i++, total++)
+                counts[lp_last_not_above(limits, steps, g->lux[i])]++;
+    for (int64_t above = counts[top]; top > BANDS && above <= total / 100; above += counts[top]) top--;
+    for (int band = 1; band < BANDS; band++) c->limits[band] = limits[top - (BANDS - 1) + band];
+    for (int k = top - (BANDS - 2); k < steps; k++) shown += counts[k];
+    return 1 - (double)shown / lp_max((double)total, 1);
 }
 
-// The step at which the second band starts. The top band holds the brightest hundredth of the nodes, or a little
-// more.
-static int first_step(const lp_drawing *drawing)
+static void choose_scale(lp_canvas *c)
 {
-    double limits[STEP_COUNT];
-    int64_t counts[STEP_COUNT] = { 0 }, total = 0;
-    for (int k = 0; k < STEP_COUNT; k++) limits[k] = step_lux(LOWEST_STEP + k);
-    for (int m = 0; m < drawing->map_count; m++) {
-        for (const lp_lux_grid *g = drawing->maps[m]->grids; g < drawing->maps[m]->grids + drawing->maps[m]->count;
-             g++) {
-            for (int i = 0; i < g->columns * g->rows; i++, total++) {
-                int k = 0;
-                while (k + 1 < STEP_COUNT && g->lux[i] >= limits[k + 1]) k++;
-                counts[k]++;
-            }
-        }
-    }
-    int top = STEP_COUNT - 1;
-    for (int64_t above = counts[top]; top > BANDS && above <= total / 100; above += counts[top]) top--;
-    return LOWEST_STEP + top - (BANDS - 2);
+    static const double fine[] = { 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 7.5 }, coarse[] = { 1, 1.5, 2, 3, 5, 7.5 };
+    if (fit_scale(c, fine, LP_COUNT(fine)) > 0.1) fit_scale(c, coarse, LP_COUNT(coarse));
 }
 
 typedef struct node {
@@ -81,13 +81,16 @@ static void draw_grid(lp_canvas *c, const lp_panel *panel, const lp_patchwork *f
     int size = grid->columns * grid->rows;
     bool *traced = LP_NEW(&c->arena, bool, size);
     if (!traced) return;
-    lp_text_put(&c->text, "<clipPath id=\"lp-room-%d\"><path d=\"", floor->key);
+    const char *noun = grid->zone.generation ? "zone" : "room";
+    lp_text_put(&c->text, "<clipPath id=\"lp-%s-%d\"><path d=\"", noun, floor->key);
     lp_path_rings(c, panel, floor->rings, floor->ring_count);
-    lp_text_put(&c->text, "\"/></clipPath>\n<g clip-path=\"url(#lp-room-%d)\">\n<path fill=\"%c\" d=\"",
-                floor->key, ramp[0]);
+    lp_text_put(&c->text,
+                "\"/></clipPath>\n<g clip-path=\"url(#lp-%s-%d)\" stroke=\"%c\" stroke-opacity=\"0.35\" "
+                "stroke-width=\"%2\" stroke-linejoin=\"round\">\n<path fill=\"%c\" d=\"",
+                noun, floor->key, ramp[0], lp_min(c->unit, c->scale / 40), ramp[0]);
     lp_path_rings(c, panel, floor->rings, floor->ring_count);
     for (int band = 1; band < BANDS; band++) {
-        double lux = step_lux(c->first_step + band - 1);
+        double lux = c->limits[band];
         memset(traced, 0, (size_t)size);
         lp_text_put(&c->text, "\"/>\n<path fill=\"%c\" d=\"", ramp[band]);
         for (int i = 0; i < size; i++) {
@@ -100,24 +103,45 @@ static void draw_grid(lp_canvas *c, const lp_panel *panel, const lp_patchwork *f
     lp_arena_release(&c->arena, traced);
 }
 
-const lp_lux_grid *lp_grid_of(const lp_panel *panel, const lp_patchwork *floor, int32_t *cursor)
+static uint64_t order_of(const lp_lux_grid *grid)
 {
-    const lp_lux_map *map = panel->map;
-    while (map && *cursor < map->count && map->grids[*cursor].room.slot < (uint32_t)floor->key) ++*cursor;
-    return map && *cursor < map->count && map->grids[*cursor].room.slot == (uint32_t)floor->key
-               ? &map->grids[*cursor]
-               : NULL;
+    return grid->zone.generation ? (uint64_t)1 << 32 | grid->zone.slot : grid->room.slot;
+}
+
+const lp_lux_grid *lp_grid_of(const lp_panel *panel, const lp_patchwork *area, bool zone)
+{
+    if (!panel->map || panel->map->count == 0) return NULL;
+    const lp_lux_grid *grid = panel->map->grids;
+    uint64_t wanted = (uint64_t)zone << 32 | (uint32_t)area->key;
+    for (int count = panel->map->count; count > 1; count -= count / 2)
+        grid += order_of(grid + count / 2) <= wanted ? count / 2 : 0;
+    return order_of(grid) == wanted ? grid : NULL;
+}
+
+// A small zone lies over a large one.
+static void draw_zones(lp_canvas *c, const lp_panel *panel)
+{
+    lp_keyed_list order = { 0 };
+    for (int32_t i = 0; i < panel->zones.count; i++)
+        LP_PUSH(&c->arena, &order, (lp_keyed){ lp_number_key(-panel->zones.items[i].area), i });
+    if (!lp_sort(&c->arena, order.items, order.count)) return;
+    LP_EACH (const lp_keyed, next, order) {
+        const lp_patchwork *zone = &panel->zones.items[next->value];
+        if (lp_grid_of(panel, zone, true)) draw_grid(c, panel, zone, lp_grid_of(panel, zone, true));
+        lp_text_put(&c->text, "<path class=\"zone\" d=\"");
+        lp_path_rings(c, panel, zone->rings, 1);
+        lp_text_put(&c->text, "\" fill=\"none\" stroke=\"%c\" stroke-width=\"%2\" stroke-dasharray=\"%2 %2\"/>\n",
+                    c->palette->glass, 1.6 * c->unit, 7 * c->unit, 5 * c->unit);
+    }
 }
 
 void lp_draw_maps(lp_canvas *c)
 {
-    c->first_step = first_step(c->drawing);
+    choose_scale(c);
     LP_EACH (const lp_panel, panel, c->panels) {
-        int32_t cursor = 0;
-        LP_EACH (const lp_patchwork, floor, panel->rooms) {
-            const lp_lux_grid *grid = lp_grid_of(panel, floor, &cursor);
-            if (grid) draw_grid(c, panel, floor, grid);
-        }
+        LP_EACH (const lp_patchwork, floor, panel->rooms)
+            if (lp_grid_of(panel, floor, false)) draw_grid(c, panel, floor, lp_grid_of(panel, floor, false));
+        draw_zones(c, panel);
     }
 }
 
@@ -132,8 +156,7 @@ void lp_draw_legend(lp_canvas *c, lp_box box)
             &c->text,
             "<rect x=\"%2\" y=\"%2\" width=\"%2\" height=\"%2\" fill=\"%c\" stroke=\"%c\" stroke-width=\"%2\"/>",
             x, box.min.z, each, box.max.z - box.min.z, ramp[band], c->palette->faint, c->unit / 2);
-        lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\">%4</text>\n", x, baseline,
-                    band ? step_lux(c->first_step + band - 1) : 0);
+        lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\">%4</text>\n", x, baseline, c->limits[band]);
     }
     lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" text-anchor=\"end\">lux</text></g>\n", box.max.x, baseline);
 }

@@ -49,10 +49,9 @@ static bool place(const label *l, lp_vec2 *best)
     return best_walls >= 0;
 }
 
-static void draw_label(lp_canvas *c, const lp_panel *panel, label *l, double lux)
+static void draw_label(lp_canvas *c, const lp_panel *panel, label *l, const char *name, const lp_lux_grid *grid)
 {
-    const lp_room_def *room = lp_slot_def(c->scene, LP_ROOMS, l->floor->key);
-    const char *name = room->name ? room->name : room->id;
+    double lux = grid ? grid->caption : LP_UNSET;
     double size = lp_min(18 * c->unit, 0.42 * c->scale);
     lp_vec2 at = l->floor->inside;
     while (size >= SMALLEST) {
@@ -88,14 +87,19 @@ void lp_draw_labels(lp_canvas *c, const lp_panel *panel)
     if (!lp_sort(&c->arena, lamps.items, lamps.count)) return;
 
     lp_text_put(&c->text, "<g class=\"names\" text-anchor=\"middle\" fill=\"%c\">\n", c->palette->ink);
-    int32_t next_lamp = 0, next_grid = 0;
+    int32_t next_lamp = 0;
     LP_EACH (const lp_patchwork, floor, panel->rooms) {
         label l = { .floor = floor };
         for (; next_lamp < lamps.count && lamps.items[next_lamp].key <= (uint64_t)floor->key; next_lamp++)
             if (l.lamp_count < MOST_LAMPS)
                 l.lamps[l.lamp_count++] = c->plan->now.pools[lamps.items[next_lamp].value]->region.centre;
-        const lp_lux_grid *grid = lp_grid_of(panel, floor, &next_grid);
-        draw_label(c, panel, &l, grid ? grid->caption : LP_UNSET);
+        const lp_room_def *room = lp_slot_def(c->scene, LP_ROOMS, floor->key);
+        draw_label(c, panel, &l, room->name ? room->name : room->id, lp_grid_of(panel, floor, false));
+    }
+    LP_EACH (const lp_patchwork, area, panel->zones) {
+        const lp_zone_def *zone = lp_slot_def(c->scene, LP_ZONES, area->key);
+        const lp_lux_grid *grid = lp_grid_of(panel, area, true);
+        if (grid) draw_label(c, panel, &(label){ .floor = area }, zone->name ? zone->name : zone->id, grid);
     }
     lp_text_put(&c->text, "</g>\n");
 }

@@ -3,32 +3,25 @@
 #include "base/color.h"
 #include "codec/canvas.h"
 #include "light/glow.h"
+#include "plan/spread.h"
 
 // Renderers keep coordinates in fixed point, and lose larger circles.
 #define LARGEST_RADIUS 1e6
 
-// A lamp that is on stands in its own light, in either theme.
-enum { LAMP_RIM = 0x252c36 };
-
-static lp_color color_of(const lp_canvas *c, const lp_light_def *light)
-{
-    if (light->color != LP_NO_COLOR) return light->color;
-    return lp_is_set(light->kelvin) ? lp_kelvin_color(light->kelvin) : c->scene->settings->plan.glow_color;
-}
+// The pool of a strip is this many strokes at most, each narrower than the last.
+enum { MOST_STROKES = 48 };
 
 // Near half a turn, the ends of an arc say little about its centre, so a long one is drawn in parts.
-static void path_arc(lp_canvas *c, const lp_panel *panel, const lp_region *region, const lp_corner *corner,
-                     lp_vec2 end)
+static void path_arc(lp_canvas *c, const lp_panel *panel, const lp_region *region, lp_vec2 centre,
+                     const lp_corner *corner, lp_vec2 end)
 {
     int parts = (int)ceil(fabs(corner->sweep) / 2);
-    double start = atan2(corner->at.z - region->centre.z, corner->at.x - region->centre.x),
-           radius = region->radius * c->scale;
+    double start = atan2(corner->at.z - centre.z, corner->at.x - centre.x), radius = region->radius * c->scale;
     for (int i = 1; i <= parts; i++) {
         double angle = start + corner->sweep * i / parts;
         lp_text_put(&c->text, "A%2 %2 0 0 %d", radius, radius, corner->sweep > 0);
         lp_path_to(c, panel, " ",
-                   i == parts ? end
-                              : lp_along(region->centre, (lp_vec2){ cos(angle), sin(angle) }, region->radius));
+                   i == parts ? end : lp_along(centre, (lp_vec2){ cos(angle), sin(angle) }, region->radius));
     }
 }
 
@@ -38,7 +31,8 @@ static void path_region(lp_canvas *c, const lp_panel *panel, const lp_region *re
         lp_path_to(c, panel, "M", region->corners[first].at);
         for (int32_t i = first; i + 1 < region->loop_ends[loop]; i++) {
             if (region->corners[i].sweep != 0)
-                path_arc(c, panel, region, &region->corners[i], region->corners[i + 1].at);
+                path_arc(c, panel, region, region->loop_centres ? region->loop_centres[loop] : region->centre,
+                         &region->corners[i], region->corners[i + 1].at);
             else
                 lp_path_to(c, panel, "L", region->corners[i + 1].at);
         }
@@ -51,6 +45,14 @@ static void put_circle(lp_canvas *c, const lp_panel *panel, const lp_region *reg
     lp_vec2 centre = lp_on_page(c, panel, region->centre);
     lp_text_put(&c->text, " cx=\"%2\" cy=\"%2\" r=\"%2\"", centre.x, centre.z,
                 lp_min(region->radius * c->scale, LARGEST_RADIUS));
+}
+
+// The pool of a rectangle that is small beside its radius is an ellipse. That of a larger one or of a strip
+// follows its outline.
+static bool is_stroked(const lp_light_def *light)
+{
+    return light->kind == LP_STRIP ||
+           (light->kind == LP_RECT && lp_max(light->half_width, light->half_height) > light->glow_radius / 4);
 }
 
 static bool is_drawn(const lp_canvas *c, int32_t slot)
@@ -66,14 +68,15 @@ static int32_t gradient_for(const lp_canvas *c, int32_t slot, int32_t last)
     if (last < 0 || !c->drawing->for_pixels) return slot;
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot),
                        *lender = lp_slot_def(c->scene, LP_LIGHTS, last);
-    return color_of(c, lender) == color_of(c, light) && lender->brightness == light->brightness ? last : slot;
+    return lp_pool_color(c, lender) == lp_pool_color(c, light) && lender->brightness == light->brightness ? last
+                                                                                                          : slot;
 }
 
 static void define_gradient(lp_canvas *c, const lp_panel *panel, int32_t slot)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
     lp_text_put(&c->text, "<radialGradient id=\"lp-glow-%d\"", slot);
-    if (!c->drawing->for_pixels) {
+    if (!c->drawing->for_pixels && light->kind != LP_RECT) {
         lp_text_put(&c->text, " gradientUnits=\"userSpaceOnUse\"");
         put_circle(c, panel, &c->plan->now.pools[slot]->region);
     }
@@ -81,17 +84,71 @@ static void define_gradient(lp_canvas *c, const lp_panel *panel, int32_t slot)
     double alpha = lp_glow_alpha(c->scene->settings->plan.glow_alpha, light->brightness);
     for (int i = 0; i < LP_COUNT(lp_glow_falloff); i++)
         lp_text_put(&c->text, "<stop offset=\"%2\" stop-color=\"%c\" stop-opacity=\"%4\"/>",
-                    lp_glow_falloff[i].radius, color_of(c, light), alpha * lp_glow_falloff[i].share);
+                    lp_glow_falloff[i].radius, lp_pool_color(c, light), alpha * lp_glow_falloff[i].share);
     lp_text_put(&c->text, "</radialGradient>");
 }
 
 static void define_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t *gradient)
 {
-    *gradient = gradient_for(c, slot, *gradient);
+    if (!is_stroked(lp_slot_def(c->scene, LP_LIGHTS, slot))) *gradient = gradient_for(c, slot, *gradient);
     if (*gradient == slot) define_gradient(c, panel, slot);
     lp_text_put(&c->text, "<clipPath id=\"lp-region-%d\"><path d=\"", slot);
     path_region(c, panel, &c->plan->now.pools[slot]->region);
     lp_text_put(&c->text, "\"/></clipPath>\n");
+}
+
+// The share of the radius at which the glow has fallen to that share of its centre's.
+static double radius_at(double share)
+{
+    int i = 1;
+    while (lp_glow_falloff[i].share > share) i++;
+    double t = (lp_glow_falloff[i - 1].share - share) / (lp_glow_falloff[i - 1].share - lp_glow_falloff[i].share);
+    return lp_glow_falloff[i - 1].radius + t * (lp_glow_falloff[i].radius - lp_glow_falloff[i - 1].radius);
+}
+
+// Each stroke adds an equal step of alpha. It is one path, so nothing doubles at a corner.
+static void draw_strokes(lp_canvas *c, const lp_panel *panel, int32_t slot)
+{
+    const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
+    double radius = lp_min(light->glow_radius * c->scale, LARGEST_RADIUS);
+    int strokes = (int)lp_clamp(radius / 1.5, 3, MOST_STROKES);
+    double step = lp_glow_alpha(c->scene->settings->plan.glow_alpha, light->brightness) / strokes;
+    lp_text_put(&c->text, "<defs><path id=\"lp-line-%d\" d=\"", slot);
+    lp_path_spread(c, panel, light);
+    lp_text_put(&c->text,
+                "\"/></defs><g clip-path=\"url(#lp-region-%d)\" style=\"mix-blend-mode:screen\" fill=\"none\" "
+                "stroke=\"%c\" "
+                "stroke-linecap=\"round\" stroke-linejoin=\"round\">",
+                slot, lp_pool_color(c, light));
+    for (int i = 0; i < strokes; i++) {
+        double alpha = step / (1 - i * step);
+        lp_text_put(&c->text, "<use href=\"#lp-line-%d\" stroke-width=\"%2\" ", slot,
+                    2 * radius * radius_at((i + 0.5) / strokes));
+        // A rectangle may be wider than the stroke, and is filled too.
+        if (light->kind == LP_RECT)
+            lp_text_put(&c->text, "fill=\"%c\" opacity=\"%4\"/>", lp_pool_color(c, light), alpha);
+        else
+            lp_text_put(&c->text, "stroke-opacity=\"%4\"/>", alpha);
+    }
+    lp_text_put(&c->text, "</g>");
+}
+
+static void draw_ellipse(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t gradient)
+{
+    const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
+    lp_vec2 a = lp_sub(lp_spread_corner(light, 1), lp_spread_corner(light, 0)),
+            b = lp_sub(lp_spread_corner(light, 3), lp_spread_corner(light, 0));
+    lp_vec2 axis = lp_length(a) > lp_length(b) ? a : b, centre = lp_on_page(c, panel, lp_on_plan(light->position));
+    double angle = atan2(axis.z, axis.x);
+    axis = (lp_vec2){ cos(angle), sin(angle) };
+    lp_vec2 half = { (fabs(lp_dot(axis, a)) + fabs(lp_dot(axis, b))) / 2,
+                     (fabs(lp_cross(axis, a)) + fabs(lp_cross(axis, b))) / 2 };
+    lp_text_put(&c->text,
+                "<g clip-path=\"url(#lp-region-%d)\" style=\"mix-blend-mode:screen\"><ellipse rx=\"%2\" ry=\"%2\" "
+                "transform=\"translate(%2 %2)rotate(%2)\" fill=\"url(#lp-glow-%d)\"/></g>",
+                slot, lp_min((light->glow_radius + half.x) * c->scale, LARGEST_RADIUS),
+                lp_min((light->glow_radius + half.z) * c->scale, LARGEST_RADIUS), centre.x, centre.z,
+                angle / LP_DEGREE, gradient);
 }
 
 // A lamp that is off is there but not displayed, so that a page can switch it by its id. The blend is on the
@@ -102,7 +159,11 @@ static void draw_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t
     const lp_region *region = &c->plan->now.pools[slot]->region;
     if (!c->drawing->for_pixels)
         lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id, light->on ? "" : " display=\"none\"");
-    if (is_drawn(c, slot)) {
+    if (is_drawn(c, slot) && is_stroked(light)) {
+        draw_strokes(c, panel, slot);
+    } else if (is_drawn(c, slot) && light->kind == LP_RECT) {
+        draw_ellipse(c, panel, slot, *gradient = gradient_for(c, slot, *gradient));
+    } else if (is_drawn(c, slot)) {
         *gradient = gradient_for(c, slot, *gradient);
         lp_text_put(&c->text, "<circle");
         put_circle(c, panel, region);
@@ -142,32 +203,5 @@ void lp_draw_pools(lp_canvas *c)
                 everywhere ? "" : " clip-path=\"url(#lp-painted)\"");
     LP_EACH (const lp_panel, panel, c->panels)
         LP_EACH (const int32_t, slot, panel->lights) draw_pool(c, panel, *slot, &drawn);
-    lp_text_put(&c->text, "</g>\n");
-}
-
-// A ring, with a dot in it if the lamp is on; a cross if it is in a wall.
-void lp_draw_lamps(lp_canvas *c, const lp_panel *panel)
-{
-    double size = lp_min(8 * c->unit, 0.13 * c->scale);
-    if (lp_too_small(c, 2 * size)) return;
-    lp_text_put(&c->text, "<g class=\"lamps\" fill=\"none\" stroke-width=\"%2\" stroke-linecap=\"round\">\n",
-                size / 6);
-    LP_EACH (const int32_t, slot, panel->lights) {
-        const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, *slot);
-        lp_vec2 at = lp_on_page(c, panel, lp_on_plan(light->position));
-        lp_text_put(&c->text, "<g><title>%x</title>", light->name ? light->name : light->id);
-        if (c->plan->now.pools[*slot]->region.in_wall) {
-            lp_text_put(&c->text, "<path d=\"M%2 %2l%2 %2m0 %2l%2 %2\" stroke=\"%c\" stroke-width=\"%2\"/></g>\n",
-                        at.x - size, at.z - size, 2 * size, 2 * size, -2 * size, -2 * size, 2 * size,
-                        c->palette->alarm, size / 2.5);
-            continue;
-        }
-        lp_text_put(&c->text, "<ellipse cx=\"%2\" cy=\"%2\" rx=\"%2\" ry=\"%2\" stroke=\"%c\"", at.x, at.z, size,
-                    size, light->on ? LAMP_RIM : c->palette->faint);
-        if (light->on)
-            lp_text_put(&c->text, " fill=\"%c\"/><path d=\"M%2 %2h0.01\" stroke=\"#ffffff\" stroke-width=\"%2\"",
-                        color_of(c, light), at.x, at.z, size);
-        lp_text_put(&c->text, "/></g>\n");
-    }
     lp_text_put(&c->text, "</g>\n");
 }

@@ -71,7 +71,8 @@ static void draw_surroundings(lp_canvas *c)
         lp_text_put(&c->text,
                     "<text x=\"%1\" y=\"%1\" font-size=\"%1\" font-weight=\"600\" fill=\"%c\">%x</text>\n", left,
                     c->panels.items->corner.z - 62 * c->unit, 28 * c->unit, c->palette->ink, settings->title);
-    LP_EACH (const lp_panel, panel, c->panels) draw_heading(c, panel);
+    LP_EACH (const lp_panel, panel, c->panels)
+        if (!c->drawing->for_page) draw_heading(c, panel);
     if (c->drawing->map_count > 0) {
         lp_draw_legend(c, (lp_box){ { left, y }, { c->width - left, y + 16 * c->unit } });
         y += 56 * c->unit;
@@ -98,10 +99,10 @@ static void draw_page(lp_canvas *c)
     lp_text_put(
         text,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%0\" height=\"%0\" viewBox=\"0 0 %0 %0\" role=\"img\" "
-        "font-family=\"Inter, 'Segoe UI', Roboto, 'Helvetica Neue', 'DejaVu Sans', "
-        "sans-serif\">\n<title>%x</title>\n"
+        "font-family=\"" LP_FONTS "\">\n<title>%x</title>\n"
         "<rect width=\"100%%\" height=\"100%%\" fill=\"%c\"/>\n",
-        c->width, c->height, c->width, c->height, title ? title : "Lit floor plan", c->palette->page);
+        c->width, c->height, c->width, c->height, title ? title : "Lit floor plan",
+        c->drawing->for_page ? 0xffffff : c->palette->page);
     if (c->cropped) {
         lp_vec2 size = lp_scale(lp_sub(first->view.max, first->view.min), c->scale);
         lp_text_put(text,
@@ -117,6 +118,7 @@ static void draw_page(lp_canvas *c)
     LP_EACH (const lp_panel, panel, c->panels) {
         lp_draw_furniture(c, panel);
         lp_draw_walls(c, panel);
+        lp_draw_section(c, panel);
         lp_draw_labels(c, panel);
         lp_draw_lamps(c, panel);
     }
@@ -128,6 +130,7 @@ static void draw_page(lp_canvas *c)
 lp_status lp_plan_svg(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error)
 {
     *out = (lp_bytes){ 0 };
+    plan->whole_spreads |= drawing->map_count == 0;
     LP_TRY(lp_plan_update(plan, NULL, error));
     lp_canvas c = { .text = lp_text_on(&plan->allocator),
                     .arena = lp_arena_on(&plan->allocator),

@@ -189,7 +189,8 @@ static lp_status read_field(lp_reader *r, const lp_value *value, const lp_field 
     case LP_FIELD_NUMBER: return read_number(r, value, LP_FIELD(double, def, f));
     case LP_FIELD_UNITS: return read_units(r, value, LP_FIELD(double, def, f));
     case LP_FIELD_VALUES:
-        return READ_LIST(r, value, "a list of numbers", "number", read_number, LP_FIELD(lp_values, def, f), values);
+        return READ_LIST(r, value, "a list of numbers", "number", read_number, LP_FIELD(lp_values, def, f),
+                         values);
     case LP_FIELD_POLYLINE:
         return READ_LIST(r, value, "a list of points, [[x, y, z], ...]", "point", read_strip_point,
                          LP_FIELD(lp_polyline, def, f), points);

@@ -51,7 +51,8 @@ bool lp_has_ending(const char *path, const char *ending)
 }
 
 // `length` of the first text, and all of the second.
-static lp_status join(lp_arena *arena, const char *first, size_t length, const char *second, const char **out, lp_error *error)
+static lp_status join(lp_arena *arena, const char *first, size_t length, const char *second, const char **out,
+                      lp_error *error)
 {
     size_t size = length + strlen(second) + 1;
     char *joined = LP_NEW(arena, char, size);
@@ -77,7 +78,8 @@ lp_status lp_path_folder(const char *path, lp_arena *arena, const char **out, lp
     return join(arena, whole, strlen(whole), whole[1] ? "/" : "", out, error);
 }
 
-lp_status lp_file_identify(const char *path, const lp_load_options *options, lp_arena *arena, const char **out, lp_error *error)
+lp_status lp_file_identify(const char *path, const lp_load_options *options, lp_arena *arena, const char **out,
+                           lp_error *error)
 {
     struct stat facts;
     if (stat(path, &facts) != 0) return system_error(error, errno, "open", "check its name and permissions");

@@ -80,3 +80,10 @@ lp_document lp_json_document(json_t *root)
 {
     return (lp_document){ .root = value_of(root), .element = element, .member = member };
 }
+
+void lp_json_put_names(lp_text *text, const char *key, lp_names names)
+{
+    lp_text_put(text, ",\n  %j: [", key);
+    for (int i = 0; i < names.count; i++) lp_text_put(text, "%s\n    %j", i ? "," : "", names.names[i]);
+    lp_text_put(text, names.count ? "\n  ]" : "]");
+}

@@ -2,6 +2,7 @@
 #ifndef LP_FORMATS_JSON_H
 #define LP_FORMATS_JSON_H
 
+#include "base/text.h"
 #include "lumenplan/document.h"
 
 #include <jansson.h>
@@ -13,6 +14,9 @@ lp_status lp_json_load(const char *path, const lp_allocator *allocator, json_t *
 
 // With no `import` hook.
 lp_document lp_json_document(json_t *root);
+
+// Writes a list of texts, as the next member of the outermost object.
+void lp_json_put_names(lp_text *text, const char *key, lp_names names);
 
 // NULL for a key that is absent or null, and in anything but an object.
 static inline json_t *lp_json_member(const json_t *object, const char *key)

@@ -147,8 +147,10 @@ lp_status lp_scene_json(const lp_scene *scene, const char *path, lp_bytes *out, 
     const char *folder;
     *out = (lp_bytes){ 0 };
     lp_status status = lp_path_folder(path, &arena, &folder, error);
-    if (status == LP_OK) status = lp_scene_write_in(scene, folder, out, error);
-    else lp_error_prefix(error, "%s: ", path);
+    if (status == LP_OK)
+        status = lp_scene_write_in(scene, folder, out, error);
+    else
+        lp_error_prefix(error, "%s: ", path);
     lp_arena_clear(&arena);
     return status;
 }

@@ -1,5 +1,6 @@
 // Results as CSV and JSON.
 #include "base/text.h"
+#include "formats/json.h"
 #include "lumenplan/files.h"
 #include "plan/plan.h"
 
@@ -9,13 +10,6 @@ static double significant(double x)
     if (x < 1e-15) return 0;
     double exponent = 5 - floor(log10(x));
     return exponent >= 0 ? round(x * pow(10, exponent)) / pow(10, exponent) : round(x);
-}
-
-static void put_names(lp_text *text, const char *key, lp_names names)
-{
-    lp_text_put(text, ",\n  %j: [", key);
-    for (int i = 0; i < names.count; i++) lp_text_put(text, "%s\n    %j", i ? "," : "", names.names[i]);
-    lp_text_put(text, names.count ? "\n  ]" : "]");
 }
 
 static const char *status_of(const lp_reading *reading)
@@ -49,7 +43,7 @@ lp_status lp_readings_json(const lp_sensors *sensors, const lp_reading *readings
                     significant(readings[i].direct), status_of(&readings[i]));
     }
     lp_text_put(&text, "\n  ],\n  \"error\": %6", summary->error);
-    put_names(&text, "assumed", assumed);
+    lp_json_put_names(&text, "assumed", assumed);
     lp_text_put(&text, "\n}\n");
     return lp_text_finish(&text, out, error);
 }
@@ -57,14 +51,14 @@ lp_status lp_readings_json(const lp_sensors *sensors, const lp_reading *readings
 lp_status lp_lux_table_csv(const lp_scene *scene, const lp_lux_table *table, lp_bytes *out, lp_error *error)
 {
     lp_text text = lp_text_on(&table->allocator);
-    lp_text_put(&text, "level,id,name,kind,area,mean,min,max,uniformity,target,points\n");
+    lp_text_put(&text, "level,id,name,kind,area,mean,min,max,uniformity,target,points,watts\n");
     for (const lp_area_lux *row = table->rows; row < table->rows + table->count; row++) {
         lp_text_put(&text, "%v,%v,%v,%s,%4,", lp_level_get(scene, row->level)->id, row->id,
                     row->name ? row->name : "", row->zone ? "zone" : "room", row->area);
         lp_text_put(&text, row->points ? "%r,%r,%r,%4," : ",,,,", significant(row->mean), significant(row->min),
                     significant(row->max), row->uniformity);
         if (lp_is_set(row->target)) lp_text_put(&text, "%r", row->target);
-        lp_text_put(&text, ",%d\n", row->points);
+        lp_text_put(&text, lp_is_set(row->watts) ? ",%d,%3\n" : ",%d,\n", row->points, row->watts);
     }
     return lp_text_finish(&text, out, error);
 }
@@ -81,6 +75,7 @@ static void put_rows(lp_text *text, const lp_scene *scene, const lp_lux_table *t
                                 : "\"mean\": null, \"min\": null, \"max\": null, \"uniformity\": null",
                     significant(row->mean), significant(row->min), significant(row->max), row->uniformity);
         if (lp_is_set(row->target)) lp_text_put(text, ", \"target\": %r", row->target);
+        if (lp_is_set(row->watts)) lp_text_put(text, ", \"watts\": %3", row->watts);
         lp_text_put(text, ", \"points\": %d, \"spacing\": %3}", row->points, row->spacing);
         comma = ",";
     }
@@ -99,7 +94,7 @@ lp_status lp_lux_table_json(const lp_scene *scene, const lp_lux_table *table, co
         &text,
         ",\n  \"work_plane\": {\"height\": %r, \"border\": %r},\n  \"maintenance_factor\": %r,\n  \"error\": %6",
         plane->height, plane->border, scene->settings->maintenance_factor, table->summary.error);
-    put_names(&text, "assumed", assumed);
+    lp_json_put_names(&text, "assumed", assumed);
     lp_text_put(&text, "\n}\n");
     return lp_text_finish(&text, out, error);
 }
@@ -127,50 +122,5 @@ lp_status lp_plan_json(const lp_plan *plan, lp_bytes *out, lp_error *error)
         between_levels = ",";
     }
     lp_text_put(&text, "\n  ]\n}\n");
-    return lp_text_finish(&text, out, error);
-}
-
-static void put_level_inventory(lp_text *text, const lp_scene *scene, const lp_level_def *level,
-                                const lp_contents *contents)
-{
-    lp_text_put(text, "\n    {\"id\": %j, \"elevation\": %r, \"height\": %r", level->id, level->elevation,
-                level->height);
-    for (lp_kind kind = LP_ZONES; kind <= LP_BODIES; kind++)
-        lp_text_put(text, ", \"%s_count\": %d", lp_schemas[kind].noun, contents->of[kind].count);
-    lp_text_put(text, ", \"rooms\": [");
-    for (int32_t i = 0; i < contents->of[LP_ROOMS].count; i++) {
-        const lp_room_def *room = lp_slot_def(scene, LP_ROOMS, contents->of[LP_ROOMS].items[i]);
-        lp_text_put(text, "%s\n      {\"id\": %j, \"outline_area\": %9}", i ? "," : "", room->id,
-                    lp_room_outline_area(room));
-    }
-    lp_text_put(text, "\n    ]}");
-}
-
-lp_status lp_inventory_json(const lp_scene *scene, const lp_names notices[3], lp_bytes *out, lp_error *error)
-{
-    lp_arena arena = lp_arena_on(&scene->arena.allocator);
-    lp_text text = lp_text_on(&arena.allocator);
-    const lp_contents *contents = lp_scene_contents(scene, &arena);
-    text.failed = !contents;
-    const char *comma = "";
-    lp_text_put(&text, "{\n  \"levels\": [");
-    LP_EACH_ITEM (const lp_level_def, level, scene, LP_LEVELS) {
-        lp_text_put(&text, "%s", comma);
-        if (contents) put_level_inventory(&text, scene, level, &contents[level_slot]);
-        comma = ",";
-    }
-    lp_text_put(&text, "\n  ],\n  \"lights\": [");
-    comma = "";
-    LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
-        lp_text_put(&text, "%s\n    {\"id\": %j, \"lumens\": %r, \"on\": %s, \"brightness\": %6}", comma,
-                    light->id, light->lumens, light->on ? "true" : "false", light->brightness);
-        comma = ",";
-    }
-    lp_text_put(&text, "\n  ]");
-    put_names(&text, "assumed", notices[LP_NOTICE_ASSUMED]);
-    put_names(&text, "skipped", notices[LP_NOTICE_SKIPPED]);
-    put_names(&text, "warnings", notices[LP_NOTICE_WARNING]);
-    lp_text_put(&text, "\n}\n");
-    lp_arena_clear(&arena);
     return lp_text_finish(&text, out, error);
 }

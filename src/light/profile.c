@@ -2,14 +2,6 @@
 
 #include "base/vec.h"
 
-int lp_angle_before(lp_values angles, double angle)
-{
-    int first = 0;
-    for (int count = angles.count; count > 1; count -= count / 2)
-        first += angles.values[first + count / 2] <= angle ? count / 2 : 0;
-    return first;
-}
-
 // `values` has one for each angle, and is taken as level beyond them.
 static double interpolate(lp_values angles, const double *values, int before, double angle)
 {
@@ -96,13 +88,15 @@ static double beam_angle(const lp_profile_def *profile, double c)
         middle = step > STEPS / 4 ? STEPS / 2 : 0;
     }
     if (peak == 0) return 0;
-    return (beam_edge(profile, c, middle, 1, peak / 2) - beam_edge(profile, c, middle, -1, peak / 2)) * 360 / STEPS;
+    return (beam_edge(profile, c, middle, 1, peak / 2) - beam_edge(profile, c, middle, -1, peak / 2)) * 360 /
+           STEPS;
 }
 
 lp_profile_figures lp_profile_measure(const lp_profile_def *profile)
 {
     lp_profile_figures figures = { .downward = lp_profile_flux(profile, 90) / profile->flux,
                                    .beam_angle = { beam_angle(profile, 0), beam_angle(profile, 90) } };
-    for (int i = 0; i < profile->candela.count; i++) figures.peak = lp_max(figures.peak, profile->candela.values[i]);
+    for (int i = 0; i < profile->candela.count; i++)
+        figures.peak = lp_max(figures.peak, profile->candela.values[i]);
     return figures;
 }

@@ -2,6 +2,7 @@
 #ifndef LP_LIGHT_PROFILE_H
 #define LP_LIGHT_PROFILE_H
 
+#include "base/sort.h"
 #include "lumenplan/scene.h"
 
 // Candela. `c` may be any angle.
@@ -16,8 +17,10 @@ double lp_profile_flux(const lp_profile_def *profile, double gamma);
 // The share of its output that the lamp keeps with the nadir at that angle from straight down.
 double lp_profile_tilt(const lp_profile_def *profile, double tilt);
 
-// The index of the last of some rising angles that is not above `angle`; 0 if there is none.
-int lp_angle_before(lp_values angles, double angle);
+static inline int lp_angle_before(lp_values angles, double angle)
+{
+    return lp_last_not_above(angles.values, angles.count, angle);
+}
 
 // The C angle at which the sector that starts at a plane ends.
 static inline double lp_sector_end(const lp_profile_def *profile, int plane)

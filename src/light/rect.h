@@ -16,7 +16,8 @@ typedef struct lp_span {
 LP_KERNEL lp_wide lp_door_limit(lp_wide extent, lp_wide spread, lp_wide depth, lp_wide place, lp_wide height)
 {
     lp_mask clear = lp_less(depth, height);
-    lp_wide past_tip = extent + (height * spread - depth * (place - extent)) / lp_select(clear, height - depth, lp_all(1.0F));
+    lp_wide past_tip =
+        extent + (height * spread - depth * (place - extent)) / lp_select(clear, height - depth, lp_all(1.0F));
     // Level with the door, it is either inside the hood or behind the flap.
     lp_wide beside = lp_select(lp_less(height * spread, depth * (place - extent)), -extent, extent);
     return lp_select(lp_less(lp_all(0.0F), height), lp_select(clear, past_tip, beside), extent);
@@ -84,10 +85,13 @@ LP_KERNEL lp_wide lp_form_factor(lp_span x, lp_span y, lp_wide3 place, lp_wide3 
     // From over 300 times its size away, the terms cancel to fewer digits than a point emitter has right.
     lp_wide3 middle = lp_times(lp_sum(a, c), lp_all(0.5F));
     lp_wide distance2 = lp_inner(middle, middle) + 1e-18F;
-    lp_wide as_point = 2.0F * width * height * place.z * lp_greatest(lp_inner(middle, normal), zero) / (distance2 * distance2);
-    lp_wide factor = 0.15915494F * lp_select(lp_less(width * width + height * height, 1e-5F * distance2), as_point, sum);
+    lp_wide as_point =
+        2.0F * width * height * place.z * lp_greatest(lp_inner(middle, normal), zero) / (distance2 * distance2);
+    lp_wide factor =
+        0.15915494F * lp_select(lp_less(width * width + height * height, 1e-5F * distance2), as_point, sum);
     // Rounding must not change its sign, and from within its plane nothing is seen.
-    lp_wide side = lp_select(lp_less(zero, place.z), lp_all(1.0F), lp_select(lp_less(place.z, zero), lp_all(-1.0F), zero));
+    lp_wide side =
+        lp_select(lp_less(zero, place.z), lp_all(1.0F), lp_select(lp_less(place.z, zero), lp_all(-1.0F), zero));
     return lp_select(lp_less(zero, lp_least(width, height)), side * lp_greatest(side * factor, zero), zero);
 }
 

@@ -84,6 +84,29 @@ bool lp_trace_rooms(const lp_cells *cells, lp_arena *arena, lp_patchworks *out)
     return lp_trace_loops(cells, free_room, NULL, arena, out);
 }
 
+lp_patchwork lp_zone_patchwork(const lp_zone_def *zone, int32_t slot)
+{
+    lp_ring ring = zone->outline;
+    lp_patchwork p = { slot,
+                       &zone->outline,
+                       1,
+                       lp_polygon_area(ring.points, ring.count),
+                       0,
+                       lp_polygon_box(ring.points, ring.count),
+                       ring.points[0] };
+    for (int i = 0, before = ring.count - 1; i < ring.count; before = i++)
+        p.perimeter += lp_distance(ring.points[before], ring.points[i]);
+    // Just in from the middle of its longest edge.
+    lp_vec2 along = lp_longest_edge(&ring, 1);
+    for (int i = 0, before = ring.count - 1; i < ring.count; before = i++)
+        if (!lp_same(ring.points[before], ring.points[i]) &&
+            lp_same(lp_toward(ring.points[before], ring.points[i]), along))
+            p.inside = lp_along(lp_mix(ring.points[before], ring.points[i], 0.5), lp_left(along),
+                                p.area / p.perimeter / 2);
+    p.area = fabs(p.area);
+    return p;
+}
+
 double lp_patchwork_clearance(const lp_patchwork *patchwork, lp_vec2 p)
 {
     return lp_rings_clearance(patchwork->rings, patchwork->ring_count, p);

@@ -26,6 +26,9 @@ bool lp_trace_loops(const lp_cells *cells, lp_tract_key *key, const void *contex
 // The free floor of each room, keyed by its slot.
 bool lp_trace_rooms(const lp_cells *cells, lp_arena *arena, lp_patchworks *out);
 
+// A zone's outline, keyed by its slot.
+lp_patchwork lp_zone_patchwork(const lp_zone_def *zone, int32_t slot);
+
 // The distance from a point to the nearest loop; negative outside.
 double lp_patchwork_clearance(const lp_patchwork *patchwork, lp_vec2 p);
 

@@ -4,6 +4,8 @@
 
 #include "base/hash.h"
 #include "base/status.h"
+#include "plan/spread.h"
+#include "scene/fitting.h"
 #include "scene/validate.h"
 
 #include <string.h>
@@ -51,12 +53,12 @@ static lp_level_id level_of(const lp_scene *scene, const lp_derived *derived, co
     lp_level_id best = light->level;
     if (best.generation) return best;
     double least = INFINITY;
+    lp_vec3 centre = lp_light_centre(light);
     LP_EACH_ITEM (const lp_level_def, level, scene, LP_LEVELS) {
-        double y = light->position.y - level->elevation, outside = lp_max(lp_max(-y, y - level->height), 0);
+        double y = centre.y - level->elevation, outside = lp_max(lp_max(-y, y - level->height), 0);
         double misfit = outside + (y <= 0 ? 1e-6 : 0);
         if (misfit >= least) continue;
-        if (!(lp_cells_tract_at(&derived->storeys[level_slot]->cells, lp_on_plan(light->position))->flags &
-              LP_FLOOR))
+        if (!(lp_cells_tract_at(&derived->storeys[level_slot]->cells, lp_on_plan(centre))->flags & LP_FLOOR))
             misfit += 1e-3;
         if (misfit >= least) continue;
         least = misfit;
@@ -65,34 +67,67 @@ static lp_level_id level_of(const lp_scene *scene, const lp_derived *derived, co
     return best;
 }
 
+static lp_status check_range(const lp_storey *storey, lp_vec2 p, lp_error *error)
+{
+    lp_point point;
+    if (lp_cells_snap(&storey->cells, p, &point)) return LP_OK;
+    return LP_REFUSE(
+        error,
+        "position: [%.10g, %.10g] is beyond the grid's range, over %g m from the middle of its level; "
+        "move it to the building",
+        p.x, p.z, LP_GRID_REACH);
+}
+
+static bool is_empty(const lp_storey *storey)
+{
+    return !storey || lp_box_is_empty(storey->cells.bounds);
+}
+
 static lp_status see(lp_plan *plan, const lp_storey *storey, lp_vec2 from, double radius, lp_region *out,
                      lp_error *error)
 {
-    lp_point point;
-    if (!storey || lp_box_is_empty(storey->cells.bounds)) {
+    if (is_empty(storey)) {
         *out = (lp_region){ .level = out->level, .centre = from, .radius = radius };
         return LP_OK;
     }
-    if (!lp_cells_snap(&storey->cells, from, &point))
-        return LP_REFUSE(
-            error,
-            "position: [%.10g, %.10g] is beyond the grid's range, over %g m from the middle of its level; "
-            "move it to the building",
-            from.x, from.z, LP_GRID_REACH);
+    LP_TRY(check_range(storey, from, error));
     return lp_sight_region(&storey->sight, &plan->scratch, from, radius, out) ? LP_OK : LP_OUT_OF_MEMORY(error);
+}
+
+static lp_status see_from_light(lp_plan *plan, const lp_storey *storey, const lp_light_def *light, lp_arena *arena,
+                                lp_region *out, lp_error *error)
+{
+    if (!lp_light_is_spread(light) || is_empty(storey))
+        return see(plan, storey, lp_on_plan(light->position), light->glow_radius, out, error);
+    for (int i = 0; i < lp_spread_count(light); i++)
+        LP_TRY(check_range(storey, lp_spread_corner(light, i), error));
+    const lp_level_def *level = lp_level_get(plan->scene, out->level);
+    return lp_spread_region(&storey->sight, &plan->scratch, light, level, plan->whole_spreads, arena, out)
+               ? LP_OK
+               : LP_OUT_OF_MEMORY(error);
+}
+
+// Returns the copy, and moves `*to` on past it.
+static void *pack(char **to, const void *from, size_t size)
+{
+    void *copy = size ? memcpy(*to, from, size) : NULL;
+    *to += size;
+    return copy;
 }
 
 static lp_pool *make_pool(const lp_allocator *allocator, lp_pool header)
 {
     const lp_region *region = &header.region;
-    size_t loops = (size_t)region->loop_count, corners = loops ? (size_t)region->loop_ends[loops - 1] : 0;
-    lp_pool *pool =
-        lp_resize(allocator, NULL, sizeof *pool + corners * sizeof(lp_corner) + loops * sizeof(int32_t));
+    size_t loops = (size_t)region->loop_count,
+           corners = loops ? region->loop_ends[loops - 1] * sizeof(lp_corner) : 0;
+    size_t centres = region->loop_centres ? loops * sizeof(lp_vec2) : 0;
+    lp_pool *pool = lp_resize(allocator, NULL, sizeof *pool + corners + centres + loops * sizeof(int32_t));
     if (!pool) return NULL;
     *pool = header;
-    lp_corner *copy = (lp_corner *)(pool + 1);
-    pool->region.corners = loops ? memcpy(copy, region->corners, corners * sizeof(lp_corner)) : NULL;
-    pool->region.loop_ends = loops ? memcpy(copy + corners, region->loop_ends, loops * sizeof(int32_t)) : NULL;
+    char *end = (char *)(pool + 1);
+    pool->region.corners = pack(&end, region->corners, corners);
+    pool->region.loop_centres = pack(&end, region->loop_centres, centres);
+    pool->region.loop_ends = pack(&end, region->loop_ends, loops * sizeof(int32_t));
     return pool;
 }
 
@@ -105,17 +140,22 @@ static lp_status update_pool(lp_plan *plan, lp_derived *next, int32_t slot, lp_p
     header.key = lp_hash(storey ? storey->fingerprint : 0, (uint64_t)level.generation << 32 | level.slot);
     header.key = lp_hash_number(lp_hash_number(header.key, light->position.x), light->position.z);
     header.key = lp_hash_number(header.key, light->glow_radius);
+    if (lp_light_is_spread(light))
+        header.key = lp_spread_fingerprint(lp_hash(header.key, plan->whole_spreads), light,
+                                           lp_level_get(plan->scene, level));
 
     lp_pool *old = slot < plan->now.pool_count ? plan->now.pools[slot] : NULL;
     if (old && old->key == header.key && old->generation == header.generation) {
         next->pools[slot] = old;
         return LP_OK;
     }
-    lp_status status = see(plan, storey, lp_on_plan(light->position), light->glow_radius, &header.region, error);
+    lp_arena arena = lp_arena_on(&plan->allocator);
+    lp_status status = see_from_light(plan, storey, light, &arena, &header.region, error);
+    if (status == LP_OK) next->pools[slot] = make_pool(&plan->allocator, header);
+    lp_arena_clear(&arena);
     if (status == LP_BAD_INPUT) lp_error_at_item(error, plan->scene, LP_LIGHTS, slot);
     if (status != LP_OK) return status;
     work->regions++;
-    next->pools[slot] = make_pool(&plan->allocator, header);
     return next->pools[slot] ? LP_OK : LP_OUT_OF_MEMORY(error);
 }
 
@@ -153,19 +193,32 @@ lp_status lp_plan_update(lp_plan *plan, lp_plan_work *work, lp_error *error)
     return LP_OK;
 }
 
-lp_status lp_plan_create(const lp_scene *scene, lp_plan **out, lp_error *error)
+static lp_status create(const lp_scene *scene, bool whole_spreads, lp_plan **out, lp_error *error)
 {
     const lp_allocator *allocator = &scene->arena.allocator;
     lp_plan *plan = lp_allocate(allocator, sizeof *plan);
     *out = NULL;
     if (!plan) return LP_OUT_OF_MEMORY(error);
-    *plan = (lp_plan){ .allocator = *allocator, .scene = scene, .scratch.arena = lp_arena_on(allocator) };
+    *plan = (lp_plan){ .allocator = *allocator,
+                       .scene = scene,
+                       .scratch.arena = lp_arena_on(allocator),
+                       .whole_spreads = whole_spreads };
     lp_status status = lp_plan_update(plan, NULL, error);
     if (status == LP_OK)
         *out = plan;
     else
         lp_plan_destroy(plan);
     return status;
+}
+
+lp_status lp_plan_create(const lp_scene *scene, lp_plan **out, lp_error *error)
+{
+    return create(scene, true, out, error);
+}
+
+lp_status lp_plan_create_for_lux(const lp_scene *scene, lp_plan **out, lp_error *error)
+{
+    return create(scene, false, out, error);
 }
 
 void lp_plan_destroy(lp_plan *plan)

@@ -10,7 +10,7 @@ typedef struct lp_storey {
     lp_sight sight;
 } lp_storey;
 
-// One block: the corners and loop ends follow it.
+// One block: the corners, loop centres and loop ends follow it.
 typedef struct lp_pool {
     uint64_t key;
     uint32_t generation; // its lamp's
@@ -30,6 +30,7 @@ struct lp_plan {
     const lp_scene *scene;
     lp_derived now;
     lp_sight_scratch scratch;
+    bool whole_spreads; // else they are only sampled (plan/spread.h)
 };
 
 static inline const lp_cells *lp_plan_cells(const lp_plan *plan, int32_t level_slot)

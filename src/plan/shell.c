@@ -39,11 +39,15 @@ static lp_status place_origin(lp_shell *shell, const lp_scene *scene, lp_box3 bo
     lp_vec3 size = lp_sub3(box.max, box.min), middle = lp_along3(box.min, size, 0.5), lamps = { 0 };
     double widest = lp_max(size.x, lp_max(size.y, size.z));
     if (widest > WIDEST)
-        return LP_REFUSE(error, "%s %.0f m apart, and the limit is %.0f m; %s", scene->stores[LP_MESHES].count ? "meshes: parts of the building lie" : "levels: they lie",
-                         widest, WIDEST, scene->stores[LP_MESHES].count ? "check each mesh's units and position" : "draw them over each other");
+        return LP_REFUSE(error, "%s %.0f m apart, and the limit is %.0f m; %s",
+                         scene->stores[LP_MESHES].count ? "meshes: parts of the building lie" : "levels: they lie",
+                         widest, WIDEST,
+                         scene->stores[LP_MESHES].count ? "check each mesh's units and position"
+                                                        : "draw them over each other");
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS)
         lamps = lp_along3(lamps, lp_sub3(light->position, middle), 1.0 / scene->stores[LP_LIGHTS].count);
-    if (widest > 2 * roomy && lp_box3_gap(box, lp_box3_with(LP_EMPTY_BOX3, lp_add3(middle, lamps))) < roomy) middle = lp_add3(middle, lamps);
+    if (widest > 2 * roomy && lp_box3_gap(box, lp_box3_with(LP_EMPTY_BOX3, lp_add3(middle, lamps))) < roomy)
+        middle = lp_add3(middle, lamps);
     shell->origin = (lp_vec3){ round(middle.x), round(middle.y), round(middle.z) };
     lp_vec3 low = lp_sub3(middle, box.min), high = lp_sub3(box.max, middle);
     shell->reach = 1 + lp_max(lp_max(lp_max(low.x, high.x), lp_max(low.y, high.y)), lp_max(low.z, high.z));
@@ -72,7 +76,8 @@ lp_status lp_shell_build(lp_shell *shell, const lp_plan *plan, lp_error *error)
         lp_mesh_figures figures = lp_mesh_measure(mesh);
         box = lp_box3_union(box, (lp_box3){ figures.min, figures.max });
         if ((triangles += figures.triangles) > LP_MOST_TRIANGLES)
-            return LP_REFUSE(error, "meshes: they have over %d triangles in all; simplify them", LP_MOST_TRIANGLES);
+            return LP_REFUSE(error, "meshes: they have over %d triangles in all; simplify them",
+                             LP_MOST_TRIANGLES);
     }
     LP_TRY(place_origin(shell, scene, box, error));
     for (int32_t i = 0; i < lp_slot_count(scene, LP_MATERIALS); i++)
@@ -87,7 +92,8 @@ lp_status lp_shell_build(lp_shell *shell, const lp_plan *plan, lp_error *error)
         LP_PUSH(&shell->arena, &shell->levels, strata);
     }
     shell->first_mesh_face = shell->faces.count;
-    if (shell->arena.failed || (triangles > 0 && !lp_shell_add_meshes(shell, scene, triangles))) return LP_OUT_OF_MEMORY(error);
+    if (shell->arena.failed || (triangles > 0 && !lp_shell_add_meshes(shell, scene, triangles)))
+        return LP_OUT_OF_MEMORY(error);
     shell->levels_meet = levels_meet(shell);
     shell->loose = shell->levels_meet || lp_shell_has_meshes(shell);
     return LP_OK;

@@ -1,6 +1,7 @@
 // The building in 3D: the cells of every level, extruded. Only the boundary of the air is made, so no face is
-// hidden behind another, and faces meet only at whole edges, so no ray can slip between them. That does not hold of meshes, nor of levels that share space, such as two wings that each draw their party wall.
-// With either, the shell is loose.
+// hidden behind another, and faces meet only at whole edges, so no ray can slip between them. That does not hold
+// of meshes, nor of levels that share space, such as two wings that each draw their party wall. With either, the
+// shell is loose.
 #ifndef LP_PLAN_SHELL_H
 #define LP_PLAN_SHELL_H
 
@@ -23,8 +24,8 @@ typedef struct lp_face {
 
 typedef struct lp_shell {
     lp_arena arena;
-    lp_vec3 origin; // in the scene; vertices are measured from it
-    double reach;   // the largest coordinate
+    lp_vec3 origin;          // in the scene; vertices are measured from it
+    double reach;            // the largest coordinate
     int32_t first_mesh_face; // they come last, each with three vertices of its own
     bool levels_meet, loose;
     LP_ARRAY(lp_float3) vertices;
@@ -56,7 +57,8 @@ static inline lp_vec3 lp_face_corner(const lp_shell *shell, int32_t face, int co
 static inline lp_box3 lp_face_box(const lp_shell *shell, int32_t face)
 {
     lp_vec3 first = lp_face_corner(shell, face, 0);
-    return lp_box3_with(lp_box3_with((lp_box3){ first, first }, lp_face_corner(shell, face, 1)), lp_face_corner(shell, face, 2));
+    return lp_box3_with(lp_box3_with((lp_box3){ first, first }, lp_face_corner(shell, face, 1)),
+                        lp_face_corner(shell, face, 2));
 }
 
 // A lamp this close to a surface lies in it, and is seated that far from it. The grid moves a face by less.

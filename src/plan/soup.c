@@ -40,9 +40,11 @@ static int likeness(const lp_float3 *a, const lp_float3 *b)
 static void add_triangle(pourer *p, const lp_float3 corners[3], int32_t surface)
 {
     lp_shell *shell = p->shell;
-    lp_vec3 a = lp_widen(corners[0]), normal = lp_cross3(lp_sub3(lp_widen(corners[1]), a), lp_sub3(lp_widen(corners[2]), a));
+    lp_vec3 a = lp_widen(corners[0]),
+            normal = lp_cross3(lp_sub3(lp_widen(corners[1]), a), lp_sub3(lp_widen(corners[2]), a));
     if (lp_dot3(normal, normal) == 0) return;
-    uint32_t at = (uint32_t)(hash_corner(corners[0]) + hash_corner(corners[1]) + hash_corner(corners[2])) & p->mask;
+    uint32_t at =
+        (uint32_t)(hash_corner(corners[0]) + hash_corner(corners[1]) + hash_corner(corners[2])) & p->mask;
     for (; p->seen[at]; at = (at + 1) & p->mask) {
         lp_face *other = &shell->faces.items[p->seen[at] - 1];
         int like = likeness(corners, shell->vertices.items + other->corners[0]);
@@ -55,7 +57,8 @@ static void add_triangle(pourer *p, const lp_float3 corners[3], int32_t surface)
     uint32_t first = (uint32_t)shell->vertices.count;
     memcpy(shell->vertices.items + first, corners, 3 * sizeof *corners);
     shell->vertices.count += 3;
-    shell->faces.items[shell->faces.count++] = (lp_face){ { first, first + 1, first + 2 }, { surface, surface }, true };
+    shell->faces.items[shell->faces.count++] =
+        (lp_face){ { first, first + 1, first + 2 }, { surface, surface }, true };
     p->seen[at] = shell->faces.count;
 }
 
@@ -64,12 +67,13 @@ static void add_mesh(pourer *p, const lp_scene *scene, const lp_mesh_def *mesh)
     lp_placement placement = lp_mesh_placement(mesh);
     placement.origin = lp_sub3(placement.origin, p->shell->origin);
     for (const lp_mesh_part *part = mesh->parts.parts; part < mesh->parts.parts + mesh->parts.count; part++) {
-        lp_material_def own;
-        const lp_material_def *material = lp_part_material(scene, mesh, part, &own);
-        int32_t surface = material == &own ? lp_shell_add_surface(p->shell, material) : lp_finish_named(scene, material->id);
+        lp_material_def finish = lp_mesh_part_finish(scene, mesh, part);
+        int32_t surface = finish.id ? lp_finish_named(scene, finish.id) : lp_shell_add_surface(p->shell, &finish);
         for (int i = 0; i < part->triangles.count / 3 && !p->shell->arena.failed; i += 3) {
             lp_float3 corners[3];
-            for (int k = 0; k < 3; k++) corners[k] = lp_narrow(lp_add3(lp_part_corner(&placement, part, i + k), (lp_vec3){ 0 })); // no negative zero
+            for (int k = 0; k < 3; k++)
+                corners[k] = lp_narrow(
+                    lp_add3(lp_part_corner(&placement, part, i + k), (lp_vec3){ 0 })); // no negative zero
             add_triangle(p, corners, surface);
         }
     }
@@ -80,7 +84,8 @@ bool lp_shell_add_meshes(lp_shell *shell, const lp_scene *scene, int32_t triangl
     pourer p = { shell, NULL, 1 };
     while (p.mask < 1.5 * triangles) p.mask = 2 * p.mask + 1;
     p.seen = LP_NEW(&shell->arena, int32_t, p.mask + 1);
-    if (!p.seen || !LP_RESERVE(&shell->arena, &shell->vertices, 3 * triangles) || !LP_RESERVE(&shell->arena, &shell->faces, triangles))
+    if (!p.seen || !LP_RESERVE(&shell->arena, &shell->vertices, 3 * triangles) ||
+        !LP_RESERVE(&shell->arena, &shell->faces, triangles))
         return false;
     LP_EACH_ITEM (const lp_mesh_def, mesh, scene, LP_MESHES) add_mesh(&p, scene, mesh);
     lp_arena_release(&shell->arena, p.seen);

@@ -16,9 +16,11 @@ static void warn_of_openings(const lp_scene *scene, const lp_cells *cells, const
 void lp_plan_warnings(const lp_plan *plan, const lp_notices *notices)
 {
     lp_roll buried = { 0 }, useless = { 0 };
+    // A mesh has floors that the plan does not know, and a lone luminaire needs none.
+    bool all_drawn = plan->scene->stores[LP_MESHES].count == 0 && plan->scene->stores[LP_LEVELS].count > 0;
     for (lp_light_id id = { 0 }; lp_light_next(plan->scene, &id);) {
         const lp_region *region = lp_plan_region(plan, id);
-        if (region && region->area == 0 && (region->in_wall || region->radius > 0))
+        if (region && region->area == 0 && (region->in_wall || (region->radius > 0 && all_drawn)))
             lp_roll_add(region->in_wall ? &buried : &useless, lp_light_get(plan->scene, id)->id);
     }
     if (buried.count)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/vec.h"
+#include "scene/fitting.h"
 #include "scene/materials.h"
 #include "scene/mesh.h"
 
@@ -11,6 +12,7 @@
 #define OPENING_HEAD 2.1
 #define WINDOW_SILL 0.9
 
+#define SMALL_OPENING 0.3  // from a ceiling to a desk, one this size is a point to within 1%
 #define STRIP_LUMENS 500.0 // to the metre: a common decorative strip
 
 static void assume_level(const lp_scene *scene, int32_t slot, lp_level_def *level)
@@ -43,7 +45,8 @@ static void assume_light(const lp_scene *scene, lp_light_def *light)
         if (light->profile) light->assumed &= ~(unsigned)LP_ASSUMED_LUMENS;
     }
     if (light->assumed & LP_ASSUMED_HEIGHT && level)
-        light->position.y = lp_to_micrometre(level->elevation + lp_max(level->height - LAMP_DROP, level->height / 2));
+        light->position.y =
+            lp_to_micrometre(level->elevation + lp_max(level->height - LAMP_DROP, level->height / 2));
 }
 
 void lp_assume(const lp_scene *scene, lp_kind kind, int32_t slot, void *def)
@@ -100,17 +103,25 @@ static void tell_of_openings(const lp_scene *scene, const lp_notices *notices)
 static void tell_of_lights(const lp_scene *scene, const lp_notices *notices)
 {
     int lumens = 0, strips = 0, heights = 0;
-    lp_roll askew = { 0 };
+    lp_roll askew = { 0 }, centred = { 0 };
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
         *(light->kind == LP_STRIP ? &strips : &lumens) += (light->assumed & LP_ASSUMED_LUMENS) != 0;
         heights += (light->assumed & LP_ASSUMED_HEIGHT) != 0;
+        const lp_profile_def *profile = light->kind <= LP_SPOT ? lp_light_profile(scene, light) : NULL;
+        if (profile && lp_max(profile->length, profile->width) > SMALL_OPENING) lp_roll_add(&centred, light->id);
         if (light->assumed & LP_ASSUMED_AXES) lp_roll_add(&askew, light->id);
     }
+    if (centred.count)
+        lp_tell(notices, LP_NOTICE_ASSUMED,
+                "that these shine from their centres, except from very close (leave out \"kind\" to use their "
+                "luminous openings): %s",
+                lp_roll_text(&centred));
     if (askew.count)
-        lp_tell(notices, LP_NOTICE_ASSUMED, "an axis, where \"right\" and \"up\" were parallel or one was zero: %s",
-                lp_roll_text(&askew));
+        lp_tell(notices, LP_NOTICE_ASSUMED,
+                "an axis, where \"right\" and \"up\" were parallel or one was zero: %s", lp_roll_text(&askew));
     if (strips)
-        lp_tell(notices, LP_NOTICE_ASSUMED, "%g lumens a metre for %d strip%s", STRIP_LUMENS, strips, lp_plural(strips));
+        lp_tell(notices, LP_NOTICE_ASSUMED, "%g lumens a metre for %d strip%s", STRIP_LUMENS, strips,
+                lp_plural(strips));
     if (lumens)
         lp_tell(notices, LP_NOTICE_ASSUMED, "%g lumens for %d lamp%s", lp_light_defaults().lumens, lumens,
                 lp_plural(lumens));

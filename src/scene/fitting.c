@@ -41,9 +41,9 @@ void lp_settle_light(lp_light_def *light)
 
 lp_aim lp_light_aim(const lp_light_def *light)
 {
-    lp_aim aim = { .nadir = light->kind == LP_RECT               ? lp_cross3(light->right, light->up)
-                   : lp_length3(light->direction) > 0 ? lp_unit3(light->direction)
-                                                        : (lp_vec3){ 0, -1, 0 } };
+    lp_aim aim = { .nadir = light->kind == LP_RECT             ? lp_cross3(light->right, light->up)
+                            : lp_length3(light->direction) > 0 ? lp_unit3(light->direction)
+                                                               : (lp_vec3){ 0, -1, 0 } };
     aim.c0 = square_to(light->right, aim.nadir);
     if (lp_length3(aim.c0) == 0) aim.c0 = square_to(unlike(aim.nadir), aim.nadir);
     aim.c90 = lp_cross3(aim.c0, aim.nadir);
@@ -59,7 +59,7 @@ lp_emitting_face lp_light_face(const lp_scene *scene, const lp_light_def *light)
 {
     if (light->kind == LP_RECT)
         return (lp_emitting_face){ .half = { lp_scale3(light->right, lp_max(light->half_width, LP_LEAST_HALF)),
-                                     lp_scale3(light->up, lp_max(light->half_height, LP_LEAST_HALF)) } };
+                                             lp_scale3(light->up, lp_max(light->half_height, LP_LEAST_HALF)) } };
     const lp_profile_def *p = lp_light_profile(scene, light);
     if (!p || light->kind == LP_STRIP) return (lp_emitting_face){ 0 };
     lp_aim aim = lp_light_aim(light);

@@ -36,7 +36,8 @@ lp_color lp_light_color(const lp_light_def *light);
 // At a luminance of 1.
 lp_rgb lp_light_hue(const lp_light_def *light);
 
-// Where the tip of a rectangle's barn door stands: beyond its edge (x), and in front of it (z). Zero with no doors.
+// Where the tip of a rectangle's barn door stands: beyond its edge (x), and in front of it (z). Zero with no
+// doors.
 lp_vec2 lp_door_tip(const lp_light_def *light);
 
 static inline lp_vec3 lp_strip_point(const lp_light_def *light, int index)

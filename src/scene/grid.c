@@ -32,7 +32,8 @@ lp_grid_def lp_grid_defaults(void)
 
 static lp_status find_area(layout *l, const lp_grid_def *grid, lp_error *error)
 {
-    if (!grid->room == !grid->zone) return LP_REFUSE(error, "room: give the id of a room, or of a \"zone\", but not both");
+    if (!grid->room == !grid->zone)
+        return LP_REFUSE(error, "room: give the id of a room, or of a \"zone\", but not both");
     const lp_room_def *room = lp_room_get(l->scene, lp_room_find(l->scene, grid->room));
     const lp_zone_def *zone = lp_zone_get(l->scene, lp_zone_find(l->scene, grid->zone));
     const char *noun = grid->room ? "room" : "zone";
@@ -56,7 +57,8 @@ static void choose_frame(layout *l)
 // Moves in the sides of the extent that a wall lies along, to its face. Only x is treated.
 static void line_with_wall(lp_box wall, double half, lp_box outer, lp_box *inner)
 {
-    if (wall.max.x - wall.min.x > CLEARANCE || wall.max.z < outer.min.z + CLEARANCE || wall.min.z > outer.max.z - CLEARANCE)
+    if (wall.max.x - wall.min.x > CLEARANCE || wall.max.z < outer.min.z + CLEARANCE ||
+        wall.min.z > outer.max.z - CLEARANCE)
         return;
     if (fabs(wall.min.x - outer.min.x) <= half + CLEARANCE) inner->min.x = lp_max(inner->min.x, wall.min.x + half);
     if (fabs(wall.max.x - outer.max.x) <= half + CLEARANCE) inner->max.x = lp_min(inner->max.x, wall.max.x - half);
@@ -119,8 +121,8 @@ static lp_status add_fittings(layout *l, const lp_grid_def *grid, lp_light_def l
     double columns = lp_is_set(grid->columns) ? grid->columns : lp_max(round(size.x / grid->spacing), 1);
     double rows = lp_is_set(grid->rows) ? grid->rows : lp_max(round(size.z / grid->spacing), 1);
     if (columns * rows > MOST_FITTINGS)
-        return LP_REFUSE(error, "it would have %.0f fittings, and the limit is %d; space them wider", columns * rows,
-                         MOST_FITTINGS);
+        return LP_REFUSE(error, "it would have %.0f fittings, and the limit is %d; space them wider",
+                         columns * rows, MOST_FITTINGS);
     lp_vec2 pitch = { spaced ? grid->spacing : size.x / columns, spaced ? grid->spacing : size.z / rows };
     int places = (int)(columns * rows);
     const char *name = light.id;
@@ -138,21 +140,25 @@ static lp_status add_fittings(layout *l, const lp_grid_def *grid, lp_light_def l
         LP_TRY(lp_light_add(l->scene, &light, &l->added.items[l->added.count], error));
         l->added.count++;
     }
-    if (l->added.count == 0) return LP_REFUSE(error, "none of its places is clear of the walls; give more of them");
+    if (l->added.count == 0)
+        return LP_REFUSE(error, "none of its places is clear of the walls; give more of them");
     if (l->added.count < places)
-        lp_tell(notices, LP_NOTICE_SKIPPED, "%d of the %d places of the grid \"%s\", as they are outside the room or in a wall or column",
+        lp_tell(notices, LP_NOTICE_SKIPPED,
+                "%d of the %d places of the grid \"%s\", as they are outside the room or in a wall or column",
                 places - l->added.count, places, name);
     return LP_OK;
 }
 
-static lp_status check_grid(const lp_scene *scene, const lp_grid_def *grid, const lp_light_def *light, lp_error *error)
+static lp_status check_grid(const lp_scene *scene, const lp_grid_def *grid, const lp_light_def *light,
+                            lp_error *error)
 {
     LP_TRY(lp_validate_fields(scene, &lp_grid_schema, grid, error));
     if (!lp_is_set(grid->spacing) && !(lp_is_set(grid->columns) && lp_is_set(grid->rows)))
         return LP_REFUSE(error, "spacing: it is missing; give it, or both \"columns\" and \"rows\"");
     if (grid->columns != floor(grid->columns) || grid->rows != floor(grid->rows))
         return LP_REFUSE(error, "columns: it and \"rows\" count fittings; give whole numbers");
-    if (light->kind == LP_STRIP) return LP_REFUSE(error, "a strip has its own points; lay rectangles in their place");
+    if (light->kind == LP_STRIP)
+        return LP_REFUSE(error, "a strip has its own points; lay rectangles in their place");
     return light->id ? LP_OK : LP_REFUSE(error, "the light has no id to number; give one");
 }
 
@@ -167,7 +173,8 @@ lp_status lp_grid_add(lp_scene *scene, const lp_grid_def *grid, const lp_light_d
     const lp_level_def *level = lp_level_get(scene, l.level);
     lp_light_def model = *light;
     model.level = l.level;
-    model.position.y = lp_to_micrometre(level->elevation + (lp_is_set(grid->height) ? grid->height : level->height));
+    model.position.y =
+        lp_to_micrometre(level->elevation + (lp_is_set(grid->height) ? grid->height : level->height));
     model.assumed &= ~(unsigned)LP_ASSUMED_HEIGHT;
     if (!model.group) model.group = light->id;
     if (turn) {

@@ -19,7 +19,8 @@ lp_placement lp_mesh_placement(const lp_mesh_def *mesh)
         s = round(s);
     }
     lp_placement p = { { k * c, 0, -k * s }, { 0, k, 0 }, { k * s, 0, k * c }, mesh->position };
-    if ((mesh->up ? mesh->up : mesh->file_up) == LP_UP_Z) p = (lp_placement){ p.x, lp_scale3(p.z, -1), p.y, p.origin };
+    if ((mesh->up ? mesh->up : mesh->file_up) == LP_UP_Z)
+        p = (lp_placement){ p.x, lp_scale3(p.z, -1), p.y, p.origin };
     return p;
 }
 
@@ -54,10 +55,12 @@ const lp_material_def *lp_part_scene_material(const lp_scene *scene, const lp_me
     return NULL;
 }
 
-const lp_material_def *lp_part_material(const lp_scene *scene, const lp_mesh_def *mesh, const lp_mesh_part *part,
-                                        lp_material_def *own)
+lp_material_def lp_mesh_part_finish(const lp_scene *scene, const lp_mesh_def *mesh, const lp_mesh_part *part)
 {
-    const lp_material_def *named = lp_part_scene_material(scene, mesh, part);
-    *own = (lp_material_def){ part->material, part->reflectance, part->color, part->transmittance };
-    return named ? named : lp_part_has_finish(part) ? own : lp_material_named(scene, "wall");
+    const lp_material_def *named = lp_part_scene_material(scene, mesh, part),
+                          own = { NULL, part->reflectance, part->color, part->transmittance };
+    lp_material_def finish = named ? *named : lp_part_has_finish(part) ? own : *lp_material_named(scene, "wall");
+    if (!lp_is_set(finish.transmittance) && !lp_is_set(finish.reflectance))
+        finish.reflectance = lp_luminance(lp_material_albedo(&finish));
+    return finish;
 }

@@ -38,8 +38,4 @@ static inline bool lp_part_has_finish(const lp_mesh_part *part)
     return part->color != LP_NO_COLOR || lp_is_set(part->reflectance) || lp_is_set(part->transmittance);
 }
 
-// What a part is made of in the end: that, or else its own finish, which is put in `own`, or else "wall".
-const lp_material_def *lp_part_material(const lp_scene *scene, const lp_mesh_def *mesh, const lp_mesh_part *part,
-                                        lp_material_def *own);
-
 #endif

@@ -84,8 +84,12 @@ static void pack_fields(packer *p, const lp_field *fields, const void *from, voi
         case LP_FIELD_RING: *LP_FIELD(lp_ring, to, f) = pack_ring(p, *LP_FIELD(lp_ring, from, f)); break;
         case LP_FIELD_RINGS: *LP_FIELD(lp_rings, to, f) = pack_rings(p, *LP_FIELD(lp_rings, from, f)); break;
         case LP_FIELD_VALUES: *LP_FIELD(lp_values, to, f) = pack_values(p, *LP_FIELD(lp_values, from, f)); break;
-        case LP_FIELD_POLYLINE: *LP_FIELD(lp_polyline, to, f) = pack_polyline(p, *LP_FIELD(lp_polyline, from, f)); break;
-        case LP_FIELD_PARTS: *LP_FIELD(lp_mesh_parts, to, f) = pack_parts(p, *LP_FIELD(lp_mesh_parts, from, f)); break;
+        case LP_FIELD_POLYLINE:
+            *LP_FIELD(lp_polyline, to, f) = pack_polyline(p, *LP_FIELD(lp_polyline, from, f));
+            break;
+        case LP_FIELD_PARTS:
+            *LP_FIELD(lp_mesh_parts, to, f) = pack_parts(p, *LP_FIELD(lp_mesh_parts, from, f));
+            break;
         case LP_FIELD_GROUP: pack_fields(p, f->group, from, to); break;
         default: break;
         }
@@ -160,12 +164,12 @@ lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error
     return LP_OK;
 }
 
-static int32_t *bucket_of(const lp_store *store, const char *id)
+static int32_t *bucket_of(const lp_shelf *store, const char *id)
 {
     return &store->buckets.items[lp_hash_text(0, id) % (uint64_t)store->buckets.count];
 }
 
-static void enter_id(lp_store *store, int32_t slot)
+static void enter_id(lp_shelf *store, int32_t slot)
 {
     lp_slot *entry = &store->slots.items[slot];
     if (!entry->def || !lp_def_id(entry->def)) return;
@@ -174,7 +178,7 @@ static void enter_id(lp_store *store, int32_t slot)
     *bucket = slot;
 }
 
-static void vacate(lp_scene *scene, lp_store *store, int32_t slot)
+static void vacate(lp_scene *scene, lp_shelf *store, int32_t slot)
 {
     lp_slot *entry = &store->slots.items[slot];
     if (lp_def_id(entry->def)) {
@@ -187,7 +191,7 @@ static void vacate(lp_scene *scene, lp_store *store, int32_t slot)
 }
 
 // Makes sure that there is a free slot, and a bucket for every slot.
-static bool make_room(lp_arena *arena, lp_store *store)
+static bool make_room(lp_arena *arena, lp_shelf *store)
 {
     if (store->first_free >= 0) return true;
     if (!LP_RESERVE(arena, &store->slots, 1)) return false;
@@ -204,7 +208,7 @@ static bool make_room(lp_arena *arena, lp_store *store)
 
 lp_handle lp_item_find(const lp_scene *scene, lp_kind kind, const char *id)
 {
-    const lp_store *store = &scene->stores[kind];
+    const lp_shelf *store = &scene->stores[kind];
     if (!id || store->count == 0) return (lp_handle){ 0 };
     for (int32_t slot = *bucket_of(store, id); slot >= 0; slot = store->slots.items[slot].next)
         if (strcmp(lp_def_id(store->slots.items[slot].def), id) == 0)
@@ -214,7 +218,7 @@ lp_handle lp_item_find(const lp_scene *scene, lp_kind kind, const char *id)
 
 const void *lp_item_get(const lp_scene *scene, lp_kind kind, lp_handle item)
 {
-    const lp_store *store = &scene->stores[kind];
+    const lp_shelf *store = &scene->stores[kind];
     if (item.slot >= (uint32_t)store->slots.count) return NULL;
     const lp_slot *entry = &store->slots.items[item.slot];
     return entry->generation == item.generation ? entry->def : NULL;
@@ -222,7 +226,7 @@ const void *lp_item_get(const lp_scene *scene, lp_kind kind, lp_handle item)
 
 bool lp_item_next(const lp_scene *scene, lp_kind kind, lp_handle *cursor)
 {
-    const lp_store *store = &scene->stores[kind];
+    const lp_shelf *store = &scene->stores[kind];
     for (uint32_t slot = cursor->generation ? cursor->slot + 1 : 0; slot < (uint32_t)store->slots.count; slot++) {
         if (!store->slots.items[slot].def) continue;
         *cursor = (lp_handle){ slot, store->slots.items[slot].generation };
@@ -250,7 +254,7 @@ static lp_status stale(lp_kind kind, lp_error *error)
 
 lp_status lp_item_add(lp_scene *scene, lp_kind kind, const void *def, lp_handle *out, lp_error *error)
 {
-    lp_store *store = &scene->stores[kind];
+    lp_shelf *store = &scene->stores[kind];
     *out = (lp_handle){ 0 };
     LP_TRY(admit(scene, kind, def, *out, error));
     int most = kind == LP_LEVELS ? LP_MOST_LEVELS : LP_MOST_ITEMS;
@@ -276,7 +280,7 @@ lp_status lp_item_set(lp_scene *scene, lp_kind kind, lp_handle item, const void 
     LP_TRY(admit(scene, kind, def, item, error));
     void *copy = copy_item(scene, kind, def);
     if (!copy) return out_of_memory(scene, error);
-    lp_store *store = &scene->stores[kind];
+    lp_shelf *store = &scene->stores[kind];
     vacate(scene, store, (int32_t)item.slot);
     store->slots.items[item.slot].def = copy;
     enter_id(store, (int32_t)item.slot);
@@ -296,7 +300,7 @@ lp_status lp_item_remove(lp_scene *scene, lp_kind kind, lp_handle item, lp_error
 {
     if (!lp_item_get(scene, kind, item)) return stale(kind, error);
     if (kind == LP_LEVELS) LP_TRY(check_level_is_empty(scene, item, error));
-    lp_store *store = &scene->stores[kind];
+    lp_shelf *store = &scene->stores[kind];
     vacate(scene, store, (int32_t)item.slot);
     store->count--;
     // A slot that has run out of generations is retired.

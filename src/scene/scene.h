@@ -18,15 +18,15 @@ typedef struct lp_slot {
     int32_t next; // in its bucket, or among the free slots; -1 at the end
 } lp_slot;
 
-typedef struct lp_store {
+typedef struct lp_shelf {
     LP_ARRAY(lp_slot) slots;
     lp_indices buckets; // by the hash of the id: the first slot, or -1
     int32_t first_free, count;
-} lp_store;
+} lp_shelf;
 
 struct lp_scene {
     lp_arena arena;
-    lp_store stores[LP_KIND_COUNT];
+    lp_shelf stores[LP_KIND_COUNT];
     lp_settings *settings;
 };
 

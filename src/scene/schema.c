@@ -196,12 +196,12 @@ static const lp_field body_fields[] = {
 #undef DEF
 
 #define DEF lp_light_def
-#define SCOPE(name, condition, refusal)     \
-    static bool is_##name(const void *def)  \
-    {                                       \
-        const DEF *light = def;             \
-        return condition;                   \
-    }                                       \
+#define SCOPE(name, condition, refusal)    \
+    static bool is_##name(const void *def) \
+    {                                      \
+        const DEF *light = def;            \
+        return condition;                  \
+    }                                      \
     static const lp_scope name = { is_##name, refusal }
 
 SCOPE(rect, light->kind == LP_RECT, "only a rectangle has one; set \"kind\" to \"rect\"");
@@ -210,7 +210,8 @@ SCOPE(plain_rect, light->kind == LP_RECT && !light->profile,
 SCOPE(strip, light->kind == LP_STRIP, "only a strip has them; set \"kind\" to \"strip\"");
 SCOPE(plain_spot, light->kind == LP_SPOT && !light->profile,
       "only a spot has one; set \"kind\" to \"spot\", and give no profile");
-SCOPE(aimed, light->kind != LP_RECT && (light->kind == LP_SPOT || light->profile || (is_strip(def) && light->aimed)),
+SCOPE(aimed,
+      light->kind != LP_RECT && (light->kind == LP_SPOT || light->profile || (is_strip(def) && light->aimed)),
       "only a spot has one, or a strip or a profile; a rectangle is aimed by \"right\" and \"up\"");
 SCOPE(turned, light->kind == LP_RECT || light->profile,
       "only a rectangle or a light with a profile has one; remove it");
@@ -277,7 +278,9 @@ static const lp_field light_fields[] = {
 #undef DEF
 
 #define DEF lp_grid_def
-static const DEF grid_defaults = { .columns = LP_UNSET, .rows = LP_UNSET, .spacing = LP_UNSET, .height = LP_UNSET };
+static const DEF grid_defaults = {
+    .columns = LP_UNSET, .rows = LP_UNSET, .spacing = LP_UNSET, .height = LP_UNSET
+};
 static const lp_field grid_fields[] = {
     { FIELD(room, TEXT) },
     { FIELD(zone, TEXT) },

@@ -176,7 +176,8 @@ lp_status lp_validate_fields(const lp_scene *scene, const lp_schema *schema, con
 
 static lp_status check_rising(const char *key, lp_values angles, int least, lp_error *error)
 {
-    if (angles.count < least) return LP_REFUSE(error, "%s: there are too few angles; give at least %d", key, least);
+    if (angles.count < least)
+        return LP_REFUSE(error, "%s: there are too few angles; give at least %d", key, least);
     for (int i = 1; i < angles.count; i++)
         if (angles.values[i] <= angles.values[i - 1])
             return LP_REFUSE(error, "%s: %g follows %g; put the angles in rising order", key, angles.values[i],
@@ -192,7 +193,8 @@ static lp_status check_profile(const lp_profile_def *p, lp_error *error)
     if (p->planes.values[0] != 0 || p->planes.values[p->planes.count - 1] == 360)
         return LP_REFUSE(error, "planes: they do not start at 0 and end below 360; give each plane once");
     if (p->candela.count != (int64_t)p->gamma.count * p->planes.count)
-        return LP_REFUSE(error, "candela: there are %d values; give one for each of %d angles in each of %d planes",
+        return LP_REFUSE(error,
+                         "candela: there are %d values; give one for each of %d angles in each of %d planes",
                          p->candela.count, p->gamma.count, p->planes.count);
     if (p->tilt_factors.count != p->tilt_angles.count)
         return LP_REFUSE(error, "tilt_factors: there are %d; give one for each tilt angle", p->tilt_factors.count);
@@ -218,10 +220,11 @@ static lp_status check_ends(lp_vec2 from, lp_vec2 to, lp_error *error)
 static lp_status check_strip(const lp_light_def *light, lp_error *error)
 {
     double length = lp_strip_length(light);
-    if (!(length > 0)) return LP_REFUSE(error, "points: the strip has no length; give at least two different points");
+    if (!(length > 0))
+        return LP_REFUSE(error, "points: the strip has no length; give at least two different points");
     if (length > LONGEST_STRIP)
-        return LP_REFUSE(error, "points: the strip is %.0f m long, and the limit is %.0f m; check its units", length,
-                         LONGEST_STRIP);
+        return LP_REFUSE(error, "points: the strip is %.0f m long, and the limit is %.0f m; check its units",
+                         length, LONGEST_STRIP);
     return LP_OK;
 }
 
@@ -241,7 +244,8 @@ static lp_status check_light(const lp_light_def *light, lp_error *error)
     bool strip = light->kind == LP_STRIP;
     if (lp_is_set(light->kelvin) && light->color != LP_NO_COLOR)
         return LP_REFUSE(error, "kelvin: the light has a color too; give one or the other");
-    if ((light->kind == LP_SPOT || light->profile || (strip && light->aimed)) && !(lp_length3(light->direction) > 0))
+    if ((light->kind == LP_SPOT || light->profile || (strip && light->aimed)) &&
+        !(lp_length3(light->direction) > 0))
         return LP_REFUSE(error,
                          "direction: it has no length; give the way that the light shines, such as [0, -1, 0]");
     if (light->kind == LP_LUMINAIRE && !light->profile)

@@ -112,8 +112,7 @@ static void trace_tiles(void *context, int index)
     const lp_sources *sources = &cache->job->sources;
     int32_t tiles = cache->first_tile[sources->lamps.count];
     int32_t first = index / LP_SETS * TILES_IN_TASK, end = lp_min_int(first + TILES_IN_TASK, tiles);
-    flight f = { .tally =
-                     cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels,
+    flight f = { .tally = cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels,
                  .stream = lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
     int32_t l = 0;
     for (int32_t step = 1 << 21; step > 0; step /= 2)

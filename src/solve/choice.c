@@ -75,12 +75,14 @@ void lp_link_sources(lp_linker *l, const lp_station *s, float rays, bool every)
     for (int i = 0; i < count;) {
         const lp_cluster *node = cut[i];
         lp_vec3 offset = lp_sub3(lp_widen(node->centre), lp_widen(s->position)), half = lp_widen(node->half);
-        if (node->second && count < LONGEST_CUT && (every || lp_dot3(offset, offset) < FAR * FAR * lp_dot3(half, half))) {
+        if (node->second && count < LONGEST_CUT &&
+            (every || lp_dot3(offset, offset) < FAR * FAR * lp_dot3(half, half))) {
             cut[i] = node + 1;
             cut[count++] = &tree[node->second];
         } else {
             total += guesses[i++] = importance(s, node);
         }
     }
-    for (int i = 0; i < count && total > 0; i++) sample_branch(l, s, cut[i], rays * (guesses[i] / total), every ? 0 : 1);
+    for (int i = 0; i < count && total > 0; i++)
+        sample_branch(l, s, cut[i], rays * (guesses[i] / total), every ? 0 : 1);
 }

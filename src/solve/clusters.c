@@ -40,10 +40,12 @@ static void add_subtree(lp_sources *sources, lp_arena *arena, const lp_cluster *
 
 static lp_cluster leaf_of(const lp_lamp *lamp, int32_t index)
 {
-    lp_vec3 a = lp_scale3(lp_widen(lamp->right), lamp->half_width), b = lp_scale3(lp_widen(lamp->up), lamp->half_height);
+    lp_vec3 a = lp_scale3(lp_widen(lamp->right), lamp->half_width),
+            b = lp_scale3(lp_widen(lamp->up), lamp->half_height);
     float n = lamp->emitter.exponent, forward = lamp->table ? lamp->table->forward : n < 0 ? 0 : (n + 1) / (n + 2);
     return (lp_cluster){ .centre = lamp->emitter.position,
-                         .half = lp_narrow((lp_vec3){ fabs(a.x) + fabs(b.x), fabs(a.y) + fabs(b.y), fabs(a.z) + fabs(b.z) }),
+                         .half = lp_narrow(
+                             (lp_vec3){ fabs(a.x) + fabs(b.x), fabs(a.y) + fabs(b.y), fabs(a.z) + fabs(b.z) }),
                          .lumens = lp_luminance(lamp->emitter.lumens),
                          .forward = lp_narrow(lp_scale3(lp_widen(lamp->emitter.axis), forward)),
                          .lamp = index };
@@ -76,10 +78,12 @@ bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena)
     return !arena->failed;
 }
 
-static double crowd_under(const lp_sources *sources, const lp_cluster *node, const lp_emitter *lamp, float reach, int *visits)
+static double crowd_under(const lp_sources *sources, const lp_cluster *node, const lp_emitter *lamp, float reach,
+                          int *visits)
 {
     lp_vec3 at = lp_sub3(lp_widen(lamp->position), lp_widen(node->centre));
-    lp_vec3 gap = { lp_max(fabs(at.x) - node->half.x, 0), lp_max(fabs(at.y) - node->half.y, 0), lp_max(fabs(at.z) - node->half.z, 0) };
+    lp_vec3 gap = { lp_max(fabs(at.x) - node->half.x, 0), lp_max(fabs(at.y) - node->half.y, 0),
+                    lp_max(fabs(at.z) - node->half.z, 0) };
     if (lp_dot3(gap, gap) > reach * reach || --*visits < 0) return 0;
     if (!node->second) return lp_min(node->lumens / lp_luminance(lamp->lumens), 1);
     double first = crowd_under(sources, node + 1, lamp, reach, visits);

@@ -38,7 +38,8 @@ static void keep(piece *p, lp_vec3 normal, double least)
     for (int i = 0, before = p->count - 1; i < p->count && kept.count < 11; before = i++) {
         double a = lp_dot3(normal, p->corners[before]) - least, b = lp_dot3(normal, p->corners[i]) - least;
         if ((a < 0) != (b < 0))
-            kept.corners[kept.count++] = lp_along3(p->corners[before], lp_sub3(p->corners[i], p->corners[before]), a / (a - b));
+            kept.corners[kept.count++] =
+                lp_along3(p->corners[before], lp_sub3(p->corners[i], p->corners[before]), a / (a - b));
         if (b >= 0) kept.corners[kept.count++] = p->corners[i];
     }
     *p = kept;
@@ -68,7 +69,8 @@ static void mark_under(const marker *m, const target *t, int32_t face)
     // A neighbour that only meets its edge covers nothing. Rays that land that near the edge use no patch.
     double inset = tracer->growth + 2 * tracer->lift;
     const lp_vec3 cuts[5] = { { 0, 1, 0 }, { 0, -1, 0 }, { -1, 0, -1 }, { 1, 0, 0 }, { 0, 0, 1 } };
-    const double limits[5] = { -m->clearance, -m->clearance, inset / f->altitudes[0] - 1, inset / f->altitudes[1], inset / f->altitudes[2] };
+    const double limits[5] = { -m->clearance, -m->clearance, inset / f->altitudes[0] - 1, inset / f->altitudes[1],
+                               inset / f->altitudes[2] };
     piece p;
     p.count = 3;
     for (int k = 0; k < 3; k++) {
@@ -76,7 +78,8 @@ static void mark_under(const marker *m, const target *t, int32_t face)
         p.corners[k] = (lp_vec3){ lp_dot3(d, t->to_u), lp_dot3(d, t->normal), lp_dot3(d, t->to_v) };
     }
     for (int i = 0; i < 5; i++)
-        if (lp_max(lp_dot3(cuts[i], p.corners[0]), lp_max(lp_dot3(cuts[i], p.corners[1]), lp_dot3(cuts[i], p.corners[2]))) < limits[i])
+        if (lp_max(lp_dot3(cuts[i], p.corners[0]),
+                   lp_max(lp_dot3(cuts[i], p.corners[1]), lp_dot3(cuts[i], p.corners[2]))) < limits[i])
             return;
     for (int i = 0; i < 5; i++) keep(&p, cuts[i], limits[i]);
     bool sides[2] = { false, false };
@@ -87,7 +90,8 @@ static void mark_under(const marker *m, const target *t, int32_t face)
         top = lp_min(top, p.corners[i].x + p.corners[i].z - slack);
         bottom = lp_max(bottom, p.corners[i].x + p.corners[i].z + slack);
     }
-    for (int32_t row = (int32_t)lp_max(top * f->rows, 0); row < f->rows && row <= bottom * f->rows && p.count > 0; row++)
+    for (int32_t row = (int32_t)lp_max(top * f->rows, 0); row < f->rows && row <= bottom * f->rows && p.count > 0;
+         row++)
         mark_row(m, f, p, row, sides);
 }
 
@@ -96,12 +100,17 @@ static target make_target(const marker *m, int32_t face)
     const lp_tracer *tracer = m->tracer;
     const uint32_t *corners = tracer->corners + 3 * (size_t)face;
     lp_vec3 a = lp_widen(tracer->vertices[corners[0]]), margin = { m->clearance, m->clearance, m->clearance };
-    lp_vec3 u = lp_sub3(lp_widen(tracer->vertices[corners[1]]), a), v = lp_sub3(lp_widen(tracer->vertices[corners[2]]), a);
+    lp_vec3 u = lp_sub3(lp_widen(tracer->vertices[corners[1]]), a),
+            v = lp_sub3(lp_widen(tracer->vertices[corners[2]]), a);
     lp_vec3 normal = lp_cross3(u, v);
     lp_box3 box = lp_face_box(tracer->shell, face);
     double square = lp_dot3(normal, normal);
-    return (target){ face, { lp_sub3(box.min, margin), lp_add3(box.max, margin) }, a, lp_unit3(normal),
-                     lp_scale3(lp_cross3(v, normal), 1 / square), lp_scale3(lp_cross3(normal, u), 1 / square) };
+    return (target){ face,
+                     { lp_sub3(box.min, margin), lp_add3(box.max, margin) },
+                     a,
+                     lp_unit3(normal),
+                     lp_scale3(lp_cross3(v, normal), 1 / square),
+                     lp_scale3(lp_cross3(normal, u), 1 / square) };
 }
 
 static lp_box footprint(lp_box3 box)
@@ -110,7 +119,8 @@ static lp_box footprint(lp_box3 box)
 }
 
 // Returns how many tests it made.
-static double mark_run(const marker *m, const lp_boxtree *tree, lp_arena *arena, lp_indices *near, int32_t first, int32_t count)
+static double mark_run(const marker *m, const lp_boxtree *tree, lp_arena *arena, lp_indices *near, int32_t first,
+                       int32_t count)
 {
     const lp_shell *shell = m->tracer->shell;
     lp_box3 boxes[RUN], all = LP_EMPTY_BOX3;
@@ -119,8 +129,10 @@ static double mark_run(const marker *m, const lp_boxtree *tree, lp_arena *arena,
         all = lp_box3_union(all, boxes[i] = lp_face_box(shell, first + i));
         sizes += lp_length3(lp_sub3(boxes[i].max, boxes[i].min));
     }
-    if (count > 1 && lp_length3(lp_sub3(all.max, all.min)) > lp_max(lp_min(sizes, 40 * m->clearance), 2 * sizes / count))
-        return mark_run(m, tree, arena, near, first, count / 2) + mark_run(m, tree, arena, near, first + count / 2, count - count / 2);
+    if (count > 1 &&
+        lp_length3(lp_sub3(all.max, all.min)) > lp_max(lp_min(sizes, 40 * m->clearance), 2 * sizes / count))
+        return mark_run(m, tree, arena, near, first, count / 2) +
+               mark_run(m, tree, arena, near, first + count / 2, count - count / 2);
     lp_boxtree_find(tree, footprint(all), arena, near);
     double tests = near->count;
     LP_EACH (const int32_t, index, *near) {
@@ -128,7 +140,8 @@ static double mark_run(const marker *m, const lp_boxtree *tree, lp_arena *arena,
         if (lp_box3_gap(t->box, all) > 0) continue;
         for (int32_t i = 0; i < count; i++) {
             bool both_of_plan = first + i < shell->first_mesh_face && t->face < shell->first_mesh_face;
-            if (t->face != first + i && (!both_of_plan || shell->levels_meet) && lp_box3_gap(t->box, boxes[i]) <= 0)
+            if (t->face != first + i && (!both_of_plan || shell->levels_meet) &&
+                lp_box3_gap(t->box, boxes[i]) <= 0)
                 mark_under(m, t, first + i);
         }
         tests += count;

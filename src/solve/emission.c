@@ -23,7 +23,8 @@ static double accumulate(float *shares, const double *weights, int count)
 bool lp_beam_table_build(lp_beam_table *table, const lp_profile_def *profile, lp_arena *arena)
 {
     int rings = profile->gamma.count - 1, sectors = profile->planes.count;
-    *table = (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings * (sectors + 1)), 0 };
+    *table =
+        (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings *(sectors + 1)), 0 };
     double *by_ring = LP_NEW(arena, double, rings + sectors), *by_sector = by_ring + rings, forward = 0;
     if (arena->failed) return false;
     for (int ring = 0; ring < rings; ring++) {
@@ -31,8 +32,10 @@ bool lp_beam_table_build(lp_beam_table *table, const lp_profile_def *profile, lp
             const double *a = lp_plane_candela(profile, k) + ring, *b = lp_plane_candela(profile, k + 1) + ring;
             by_sector[k] = (a[0] + a[1] + b[0] + b[1]) * (lp_sector_end(profile, k) - profile->planes.values[k]);
         }
-        double inner = versine_of(profile->gamma.values[ring]), outer = versine_of(profile->gamma.values[ring + 1]);
-        by_ring[ring] = (outer - inner) * accumulate(table->sectors + (size_t)ring * (sectors + 1), by_sector, sectors);
+        double inner = versine_of(profile->gamma.values[ring]),
+               outer = versine_of(profile->gamma.values[ring + 1]);
+        by_ring[ring] =
+            (outer - inner) * accumulate(table->sectors + (size_t)ring * (sectors + 1), by_sector, sectors);
         forward += by_ring[ring] * (1 - (inner + outer) / 2);
     }
     table->forward = (float)(forward / accumulate(table->rings, by_ring, rings));
@@ -61,14 +64,20 @@ static void aim_by_table(lp_volley *volley, const lp_lamp *lamp, int i)
     double u = lp_min(wave->u[i], 0.9999999), v = lp_min(wave->v[i], 0.9999999), chance = 1;
     int ring = pick(lamp->table->rings, profile->gamma.count - 1, &u, &chance);
     int sector = pick(lamp->table->sectors + (size_t)ring * (sectors + 1), sectors, &v, &chance);
-    double inner = versine_of(gamma[ring]), depth = versine_of(gamma[ring + 1]) - inner, versine = inner + u * depth;
-    double first = profile->planes.values[sector], width = lp_sector_end(profile, sector) - first, c = first + v * width;
+    double inner = versine_of(gamma[ring]), depth = versine_of(gamma[ring + 1]) - inner,
+           versine = inner + u * depth;
+    double first = profile->planes.values[sector], width = lp_sector_end(profile, sector) - first,
+           c = first + v * width;
     double angle = lp_clamp(2 * asin(sqrt(lp_min(versine / 2, 1))) / LP_DEGREE, gamma[ring], gamma[ring + 1]);
-    double density = lp_profile_at(profile, c, angle) / profile->flux, sine = sqrt(lp_max(versine * (2 - versine), 0));
-    lp_vec3 way = lp_along3(lp_scale3(lp_widen(lamp->emitter.axis), 1 - versine), lp_widen(lamp->c0), sine * cosf((float)(c * LP_DEGREE)));
-    lp_column_set(&wave->direction, i, lp_narrow(lp_along3(way, lp_widen(lamp->c90), sine * sinf((float)(c * LP_DEGREE)))));
+    double density = lp_profile_at(profile, c, angle) / profile->flux,
+           sine = sqrt(lp_max(versine * (2 - versine), 0));
+    lp_vec3 way = lp_along3(lp_scale3(lp_widen(lamp->emitter.axis), 1 - versine), lp_widen(lamp->c0),
+                            sine * cosf((float)(c * LP_DEGREE)));
+    lp_column_set(&wave->direction, i,
+                  lp_narrow(lp_along3(way, lp_widen(lamp->c90), sine * sinf((float)(c * LP_DEGREE)))));
     wave->exponent[i] = LP_STRAIGHT_ON;
-    wave->weight[i] = lp_rgb_scale(wave->weight[i], (float)lp_max(density * depth * width * LP_DEGREE / chance, 1e-9));
+    wave->weight[i] =
+        lp_rgb_scale(wave->weight[i], (float)lp_max(density * depth * width * LP_DEGREE / chance, 1e-9));
     volley->density[i] = (float)density;
 }
 
@@ -82,8 +91,10 @@ lp_float3 lp_lamp_place(const lp_sources *sources, const lp_lamp *lamp, float x,
         y = radius * sinf(angle);
     }
     lp_float3 p = lamp->emitter.position, a = lamp->right, b = lamp->up, n = lamp->emitter.axis;
-    float u = x * lamp->half_width, v = y * lamp->half_height, w = lamp->shape == LP_LAMP_PANEL ? sources->clearance : 0;
-    return (lp_float3){ p.x + (u * a.x + v * b.x + w * n.x), p.y + (u * a.y + v * b.y + w * n.y), p.z + (u * a.z + v * b.z + w * n.z) };
+    float u = x * lamp->half_width, v = y * lamp->half_height,
+          w = lamp->shape == LP_LAMP_PANEL ? sources->clearance : 0;
+    return (lp_float3){ p.x + (u * a.x + v * b.x + w * n.x), p.y + (u * a.y + v * b.y + w * n.y),
+                        p.z + (u * a.z + v * b.z + w * n.z) };
 }
 
 bool lp_lamp_lets_out(const lp_lamp *lamp, lp_float3 from, lp_float3 way)
@@ -96,8 +107,8 @@ bool lp_lamp_lets_out(const lp_lamp *lamp, lp_float3 from, lp_float3 way)
            fabs(lp_dot3(at, lp_widen(lamp->up))) <= lamp->half_height + lamp->door_spread;
 }
 
-void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, int32_t tile, int32_t across, lp_rgb weight,
-                  uint64_t *stream)
+void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, int32_t tile, int32_t across,
+                  lp_rgb weight, uint64_t *stream)
 {
     // Rows of tiles run back and forth, so that rays next to each other in the wave land next to each other.
     lp_wave *wave = &volley->wave;
@@ -110,7 +121,9 @@ void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, in
     for (int k = 0; k < LP_TILE; k++, x += LP_KRONECKER_U, y += LP_KRONECKER_V) {
         int i = wave->count++;
         uint64_t bits = lp_random_bits(stream);
-        lp_column_set(&wave->origin, i, has_face ? lp_lamp_place(sources, from, 2 * lp_fraction(x) - 1, 2 * lp_fraction(y) - 1) : from->emitter.position);
+        lp_column_set(&wave->origin, i,
+                      has_face ? lp_lamp_place(sources, from, 2 * lp_fraction(x) - 1, 2 * lp_fraction(y) - 1)
+                               : from->emitter.position);
         lp_column_set(&wave->direction, i, from->emitter.axis);
         wave->exponent[i] = from->emitter.exponent;
         wave->u[i] = ((float)(4 * row + (k >> 2)) + lp_fraction((uint32_t)bits)) * stratum;
@@ -129,6 +142,7 @@ void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tr
     for (int i = 0; i < wave->count; i++) {
         const lp_lamp *lamp = &sources->lamps.items[wave->tag[i]];
         if (!lamp->table) volley->density[i] = wave->strength[i];
-        if (!lp_lamp_lets_out(lamp, lp_column_get(&wave->origin, i), lp_column_get(&wave->direction, i))) wave->face[i] = -1;
+        if (!lp_lamp_lets_out(lamp, lp_column_get(&wave->origin, i), lp_column_get(&wave->direction, i)))
+            wave->face[i] = -1;
     }
 }

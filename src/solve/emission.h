@@ -18,8 +18,8 @@ enum { LP_TILE = 16 };
 
 // Adds one tile of rays from a lamp, each with about that weight. The beam is cut into `across` by `across` tiles,
 // each of 4 by 4 strata.
-void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, int32_t tile, int32_t across, lp_rgb weight,
-                  uint64_t *stream);
+void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, int32_t tile, int32_t across,
+                  lp_rgb weight, uint64_t *stream);
 
 // Traces the rays that were emitted.
 void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tracer);
@@ -32,7 +32,8 @@ static inline float lp_volley_heat(const lp_volley *volley, const lp_lamp *lamp,
 }
 
 // As lp_pass_pane. A mirrored ray no longer comes straight from its lamp.
-static inline void lp_volley_pass_pane(lp_volley *volley, const lp_tracer *tracer, const lp_landing *landing, int i, int to, bool mirrored)
+static inline void lp_volley_pass_pane(lp_volley *volley, const lp_tracer *tracer, const lp_landing *landing,
+                                       int i, int to, bool mirrored)
 {
     volley->density[to] = mirrored ? 0 : volley->density[i];
     volley->travelled[to] = volley->travelled[i] + volley->wave.distance[i];

@@ -8,11 +8,12 @@
 // Up to this many nodes in the tree of sources, every lamp gets its own shadow ray.
 enum { FEW_SOURCES = 127 };
 
-// A patch is too coarse for a receiver that is closer to it than its size. There, and where there is no patch, a ray takes the light at the
-// very point that it hit: along one more ray, and from the sources with this many.
+// A patch is too coarse for a receiver that is closer to it than its size. There, and where there is no patch, a
+// ray takes the light at the very point that it hit: along one more ray, and from the sources with this many.
 #define CLOSE_SHADOW_RAYS 2.0F
 
-// After the first count of legs a ray takes a patch however close it is. By the second, 0.99 to that power is left.
+// After the first count of legs a ray takes a patch however close it is. By the second, 0.99 to that power is
+// left.
 enum { MOST_CLOSE_LEGS = 64, MOST_LEGS = 1000 };
 
 typedef struct gatherer {
@@ -29,7 +30,8 @@ static bool look_past(gatherer *g, const lp_landing *landing, int i, int to, int
 {
     // After a few legs, it goes on only as often as the surface reflects.
     lp_wave *wave = &g->wave;
-    float albedo = lp_luminance(landing->surface->albedo), chance = leg < 3 ? (float)(albedo > 0) : albedo, distance = wave->distance[i];
+    float albedo = lp_luminance(landing->surface->albedo), chance = leg < 3 ? (float)(albedo > 0) : albedo,
+          distance = wave->distance[i];
     if (lp_random(&g->stream) >= chance) return false;
     bool close = wave->exponent[i] == LP_MATT && distance < landing->facet->too_close;
     lp_station s = { lp_landing_point(g->tracer, landing, wave, i, 1),
@@ -96,7 +98,8 @@ typedef struct spirals {
 
 // Adds rays `first` to `end` of every set, sorted by sector of the sky, so that the rays of a packet go the same
 // way.
-static void cast_band(gatherer *g, const lp_station *s, const spirals *from, int32_t first, int32_t end, float each)
+static void cast_band(gatherer *g, const lp_station *s, const spirals *from, int32_t first, int32_t end,
+                      float each)
 {
     enum { SECTOR_BITS = 5 };
     const uint32_t golden = 0x9e3779b9U;
@@ -176,8 +179,10 @@ void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t
                    .tracer = &job->tracer,
                    .stream = stream };
     for (int r = 0; r < count; r++) {
-        lp_station s = { receivers[r].position, receivers[r].normal, { 1, 1, 1 }, r * LP_TAGS_EACH, job->gather_sets, 0 };
-        lp_link_sources(&g.linker, &s, SHADOW_SHARE * (float)s.sets * (float)rays, job->sources.tree.count <= FEW_SOURCES);
+        lp_station s = { receivers[r].position, receivers[r].normal, { 1, 1, 1 },
+                         r * LP_TAGS_EACH,      job->gather_sets,    0 };
+        lp_link_sources(&g.linker, &s, SHADOW_SHARE * (float)s.sets * (float)rays,
+                        job->sources.tree.count <= FEW_SOURCES);
         cast(&g, &s, rays);
     }
     flush_wave(&g);

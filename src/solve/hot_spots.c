@@ -23,7 +23,7 @@ typedef struct finder {
     int32_t first; // of this group
     double free_path, rays;
     int32_t across, most_kept; // for a lamp by itself
-    lp_emitter *found; // for each lamp of the group, room for all its rays
+    lp_emitter *found;         // for each lamp of the group, room for all its rays
     int32_t kept[GROUP];
     double crowds[GROUP];
 } finder;
@@ -33,7 +33,8 @@ static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, l
 {
     lp_wave *wave = &volley->wave;
     int32_t count = 0;
-    for (lp_launch(volley, f->sources, f->tracer); wave->count > 0; f->tracer->kernels->scatter(f->tracer->scene, wave, false)) {
+    for (lp_launch(volley, f->sources, f->tracer); wave->count > 0;
+         f->tracer->kernels->scatter(f->tracer->scene, wave, false)) {
         int alive = 0;
         for (int i = 0; i < wave->count; i++) {
             lp_landing landing;
@@ -41,7 +42,8 @@ static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, l
             if (landing.surface->pane) {
                 wave->weight[i] = lp_rgb_scale(wave->weight[i], lp_landing_shares(&landing).transmitted);
                 lp_volley_pass_pane(volley, f->tracer, &landing, i, alive, false);
-                alive += volley->density[alive] > lamp->ceiling * volley->travelled[alive] * volley->travelled[alive];
+                alive +=
+                    volley->density[alive] > lamp->ceiling * volley->travelled[alive] * volley->travelled[alive];
                 continue;
             }
             float lux = lp_volley_heat(volley, lamp, &landing, i);
@@ -58,14 +60,16 @@ static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, l
 }
 
 // Returns the hot flux.
-static double shoot(const finder *f, const lp_lamp *lamp, int32_t index, int32_t across, lp_volley *volley, lp_emitter *found, int32_t *count)
+static double shoot(const finder *f, const lp_lamp *lamp, int32_t index, int32_t across, lp_volley *volley,
+                    lp_emitter *found, int32_t *count)
 {
     uint64_t stream = lp_hash(lamp->seed, (uint64_t)across);
     lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, 1.0F / (float)(LP_TILE * across * across));
     *count = 0;
     for (int32_t tile = 0; tile < across * across; tile++) {
         lp_emit_tile(volley, f->sources, index, tile, across, weight, &stream);
-        if (volley->wave.count == LP_WAVE || tile + 1 == across * across) *count += follow(f, lamp, volley, found + *count);
+        if (volley->wave.count == LP_WAVE || tile + 1 == across * across)
+            *count += follow(f, lamp, volley, found + *count);
     }
     double lumens = 0;
     for (int32_t i = 0; i < *count; i++) lumens += lp_luminance(found[i].lumens);
@@ -109,22 +113,26 @@ static void find_for_lamp(void *context, int index)
     int32_t count;
     f->kept[index] = 0;
     // Most lamps have none, which a few rays show.
-    if (shoot(f, &lamp, f->first + index, crowd < 8 ? 2 : 1, &volley, found, &count) < WORTHWHILE * lp_luminance(lamp.emitter.lumens)) return;
+    if (shoot(f, &lamp, f->first + index, crowd < 8 ? 2 : 1, &volley, found, &count) <
+        WORTHWHILE * lp_luminance(lamp.emitter.lumens))
+        return;
     // In a crowd the errors of the lamps average out, so each needs fewer rays.
     double lumens = shoot(f, &lamp, f->first + index, tiles_across(f->rays / sqrt(crowd)), &volley, found, &count);
     f->kept[index] = lp_min_int(count, f->most_kept);
     if (count > 0) thin_out(found, count, lumens, kept, f->kept[index]);
 }
 
-bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double free_path, double error,
-                               lp_arena *arena)
+bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks,
+                               double free_path, double error, lp_arena *arena)
 {
     // With N stratified rays the flux is off by about N^(-3/4), which this keeps under a fifth of the error.
     int32_t lamps = lp_max_int(sources->lamps.count, 1);
     double rays = lp_min(lp_min(pow(5 / error, 4.0 / 3), 32768), (double)MOST_RAYS / lamps);
     finder f = { .tracer = tracer,
- .sources = sources,
-.free_path = free_path, .rays = rays, .across = tiles_across(rays),
+                 .sources = sources,
+                 .free_path = free_path,
+                 .rays = rays,
+                 .across = tiles_across(rays),
                  .most_kept = lp_max_int(lp_min_int((int32_t)(rays / 4), MOST_SPARKS / lamps), 8) };
     f.found = LP_NEW(arena, lp_emitter, lp_min_int(lamps, GROUP) * room_for_each(&f));
     for (int32_t first = 0; first < sources->lamps.count && !arena->failed; first += GROUP) {

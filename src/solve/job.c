@@ -18,7 +18,8 @@ lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options,
     LP_TRY(lp_plan_update(plan, NULL, error));
     LP_TRY(lp_shell_build(&job->shell, plan, error));
     LP_TRY(lp_tracer_open(&job->tracer, &job->shell, &job->arena, options->most_lanes, error));
-    return lp_sources_list(&job->sources, plan->scene, &job->tracer, options->seed, &options->notices, &job->arena, error);
+    return lp_sources_list(&job->sources, plan->scene, &job->tracer, options->seed, &options->notices, &job->arena,
+                           error);
 }
 
 void lp_job_close(lp_job *job)

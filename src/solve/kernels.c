@@ -88,15 +88,18 @@ static void shine(lp_links *links)
     for (int i = 0; i < wave->count; i += LP_LANES) {
         lp_wide3 offset = lp_difference(load3(&links->emitter, i), load3(&wave->origin, i));
         lp_wide distance2 = distance2_of(offset);
-        lp_store(wave->strength + i, lp_beam_lux(lp_times(offset, 1.0F / lp_root(distance2)), distance2, load3(&links->normal, i),
-                                                 load3(&links->axis, i), lp_load(wave->exponent + i)));
+        lp_store(wave->strength + i,
+                 lp_beam_lux(lp_times(offset, 1.0F / lp_root(distance2)), distance2, load3(&links->normal, i),
+                             load3(&links->axis, i), lp_load(wave->exponent + i)));
     }
 }
 
 static lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, lp_wide height)
 {
-    lp_span open = lp_door_span(lp_load(p->half[axis] + i), lp_load(p->door_spread + i), lp_load(p->door_depth + i), place, height);
-    open = (lp_span){ lp_greatest(open.low, lp_load(p->low[axis] + i)), lp_least(open.high, lp_load(p->high[axis] + i)) };
+    lp_span open = lp_door_span(lp_load(p->half[axis] + i), lp_load(p->door_spread + i),
+                                lp_load(p->door_depth + i), place, height);
+    open = (lp_span){ lp_greatest(open.low, lp_load(p->low[axis] + i)),
+                      lp_least(open.high, lp_load(p->high[axis] + i)) };
     lp_store(p->low[axis] + i, open.low);
     lp_store(p->high[axis] + i, open.high);
     return open;
@@ -108,8 +111,10 @@ static lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wid
 {
     lp_wide zero = lp_all(0);
     lp_wide3 place = { x.low + u * (x.high - x.low), y.low + v * (y.high - y.low), zero };
-    lp_wide3 top = { lp_select(lp_less(normal.x, zero), x.low, x.high), lp_select(lp_less(normal.y, zero), y.low, y.high), zero };
-    lp_wide depth = lp_inner(lp_difference(receiver, place), normal), rise = lp_inner(lp_difference(top, place), normal);
+    lp_wide3 top = { lp_select(lp_less(normal.x, zero), x.low, x.high),
+                     lp_select(lp_less(normal.y, zero), y.low, y.high), zero };
+    lp_wide depth = lp_inner(lp_difference(receiver, place), normal),
+            rise = lp_inner(lp_difference(top, place), normal);
     lp_wide share = lp_least((2.0F * depth + rise) / (3.0F * rise + 1e-20F), lp_all(1));
     return lp_sum(place, lp_times(lp_difference(top, place), lp_select(lp_less(depth, zero), zero, share)));
 }
@@ -120,13 +125,15 @@ static void shine_panels(lp_panel_links *p)
     lp_wave *wave = &links->wave;
     for (int i = 0; i < wave->count; i += LP_LANES) {
         lp_wide3 centre = load3(&links->emitter, i), front = load3(&links->axis, i), right = load3(&p->right, i);
-        lp_wide3 up = lp_outer(front, right), offset = lp_difference(load3(&wave->origin, i), centre), n = load3(&links->normal, i);
+        lp_wide3 up = lp_outer(front, right), offset = lp_difference(load3(&wave->origin, i), centre),
+                 n = load3(&links->normal, i);
         lp_wide3 receiver = { lp_inner(offset, right), lp_inner(offset, up), lp_inner(offset, front) };
         lp_wide3 normal = { lp_inner(n, right), lp_inner(n, up), lp_inner(n, front) };
         lp_span x = open_part(p, 0, i, receiver.x, receiver.z), y = open_part(p, 1, i, receiver.y, receiver.z);
         lp_store(wave->strength + i, lp_form_factor(x, y, receiver, normal));
         lp_wide3 place = place_in_cell(x, y, lp_load(wave->u + i), lp_load(wave->v + i), receiver, normal);
-        lp_wide3 from_centre = lp_sum(lp_sum(lp_times(right, place.x), lp_times(up, place.y)), lp_times(front, lp_all(p->clearance)));
+        lp_wide3 from_centre =
+            lp_sum(lp_sum(lp_times(right, place.x), lp_times(up, place.y)), lp_times(front, lp_all(p->clearance)));
         store3(&links->emitter, i, lp_sum(centre, from_centre));
     }
 }

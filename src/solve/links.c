@@ -9,7 +9,8 @@
 #define COARSE 0.5F
 enum { MOST_CUTS = 18 };
 
-// Rays across a face are stratified and matter only in its penumbra, so it takes this share of those it is offered.
+// Rays across a face are stratified and matter only in its penumbra, so it takes this share of those it is
+// offered.
 #define FACE_SHARE 0.25F
 
 // A point with an opening has all of it within the first of these, and none beyond the second; as multiples of the
@@ -31,7 +32,8 @@ static void flush_points(lp_linker *l)
     l->tracer->kernels->shadow(l->tracer->scene, &l->points, false);
     for (int i = 0; i < wave->count; i++) {
         float lux = wave->strength[i], heat = lux * l->heat[i];
-        collect(l, &l->points, i, heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux);
+        collect(l, &l->points, i,
+                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux);
     }
     wave->count = 0;
 }
@@ -67,7 +69,8 @@ static int add_link(lp_links *links, const lp_station *s, const lp_emitter *e, f
     return i;
 }
 
-static void add_point_link(lp_linker *l, const lp_station *s, const lp_emitter *e, float weight, int32_t tag, float heat, float ceiling)
+static void add_point_link(lp_linker *l, const lp_station *s, const lp_emitter *e, float weight, int32_t tag,
+                           float heat, float ceiling)
 {
     int i = add_link(&l->points, s, e, weight, tag);
     l->heat[i] = heat;
@@ -82,7 +85,8 @@ void lp_link_hot_spot(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp
     for (int set = 0; set < draw.sets; set++) {
         for (int k = 0; k < count; k++) {
             int32_t pick = (int32_t)(((float)k + lp_random(&l->stream)) / (float)count * (float)lamp->spark_count);
-            const lp_emitter *e = &l->sources->sparks.items[lamp->first_spark + lp_min_int(pick, lamp->spark_count - 1)];
+            const lp_emitter *e =
+                &l->sources->sparks.items[lamp->first_spark + lp_min_int(pick, lamp->spark_count - 1)];
             lp_vec3 offset = lp_sub3(lp_widen(e->position), lp_widen(s->position));
             if (lp_dot3(offset, offset) >= e->too_close * e->too_close)
                 add_point_link(l, s, e, draw.weight / (float)count, draw.tag + set, 1, INFINITY);
@@ -96,7 +100,8 @@ static int32_t tag_for_lamp(const lp_station *s, int32_t tag)
 }
 
 // From one place on a lamp, with that share of its flux.
-static void link_place(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_float3 place, float weight, int32_t tag)
+static void link_place(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_float3 place, float weight,
+                       int32_t tag)
 {
     lp_emitter e = lamp->emitter;
     e.position = place;
@@ -105,10 +110,12 @@ static void link_place(lp_linker *l, const lp_station *s, const lp_lamp *lamp, l
     double shape = 1, distance2 = lp_dot3(way, way);
     if (lamp->table) {
         const lp_profile_def *profile = lamp->table->profile;
-        lp_vec3 own = { lp_dot3(way, lp_widen(lamp->c0)), lp_dot3(way, lp_widen(lamp->c90)), lp_dot3(way, lp_widen(e.axis)) };
+        lp_vec3 own = { lp_dot3(way, lp_widen(lamp->c0)), lp_dot3(way, lp_widen(lamp->c90)),
+                        lp_dot3(way, lp_widen(e.axis)) };
         if ((shape = 4 * LP_PI * lp_profile_toward(profile, own) / profile->flux) == 0) return;
     }
-    add_point_link(l, s, &e, weight * (float)shape, tag_for_lamp(s, tag), (float)(shape * distance2 / (distance2 + lp_lamp_softening(lamp))),
+    add_point_link(l, s, &e, weight * (float)shape, tag_for_lamp(s, tag),
+                   (float)(shape * distance2 / (distance2 + lp_lamp_softening(lamp))),
                    s->sets == 1 ? lamp->ceiling : INFINITY);
 }
 
@@ -133,7 +140,8 @@ static void link_panel_cell(const view *v, const cell *c, float weight, int32_t 
 {
     lp_panel_links *p = &v->linker->panels;
     const lp_lamp *lamp = v->lamp;
-    int i = add_link(&p->links, v->station, &lamp->emitter, weight / (4 * v->half[0] * v->half[1]), tag_for_lamp(v->station, tag));
+    int i = add_link(&p->links, v->station, &lamp->emitter, weight / (4 * v->half[0] * v->half[1]),
+                     tag_for_lamp(v->station, tag));
     lp_column_set(&p->right, i, lamp->right);
     p->door_spread[i] = lamp->door_spread;
     p->door_depth[i] = lamp->door_depth;
@@ -150,9 +158,11 @@ static void link_panel_cell(const view *v, const cell *c, float weight, int32_t 
 // Cuts a cell into as many near squares as each set has rays for.
 static void link_grid(const view *v, const cell *c, lp_draw draw)
 {
-    float size[2] = { c->high[0] - c->low[0], c->high[1] - c->low[1] }, each = fmaxf(draw.rays / (float)draw.sets, 1);
+    float size[2] = { c->high[0] - c->low[0], c->high[1] - c->low[1] },
+          each = fmaxf(draw.rays / (float)draw.sets, 1);
     float aspect = (size[0] * v->half[0] + 1e-9F) / (size[1] * v->half[1] + 1e-9F);
-    int columns = (int)lp_clamp(sqrtf(each * aspect) + 0.5F, 1, each), rows = (int)lp_max(each / (float)columns + 0.5F, 1);
+    int columns = (int)lp_clamp(sqrtf(each * aspect) + 0.5F, 1, each),
+        rows = (int)lp_max(each / (float)columns + 0.5F, 1);
     float step[2] = { size[0] / (float)columns, size[1] / (float)rows };
     for (int i = 0; i < columns * rows; i++) {
         int row = i / columns, column = i % columns;
@@ -164,8 +174,10 @@ static void link_grid(const view *v, const cell *c, lp_draw draw)
                 link_panel_cell(v, &part, draw.weight, tag, bits);
                 continue;
             }
-            float x = part.low[0] + step[0] * lp_fraction((uint32_t)bits), y = part.low[1] + step[1] * lp_fraction((uint32_t)(bits >> 32));
-            link_place(v->linker, v->station, v->lamp, lp_lamp_place(v->linker->sources, v->lamp, v->scale * x, v->scale * y),
+            float x = part.low[0] + step[0] * lp_fraction((uint32_t)bits),
+                  y = part.low[1] + step[1] * lp_fraction((uint32_t)(bits >> 32));
+            link_place(v->linker, v->station, v->lamp,
+                       lp_lamp_place(v->linker->sources, v->lamp, v->scale * x, v->scale * y),
                        draw.weight * step[0] * step[1] / 4, tag);
         }
     }
@@ -176,7 +188,8 @@ static float distance2_to(const view *v, const cell *c)
 {
     float sum = v->height2;
     for (int k = 0; k < 2; k++) {
-        float gap = (float)lp_max(lp_max(c->low[k] * v->half[k] - v->at[k], v->at[k] - c->high[k] * v->half[k]), 0);
+        float gap =
+            (float)lp_max(lp_max(c->low[k] * v->half[k] - v->at[k], v->at[k] - c->high[k] * v->half[k]), 0);
         sum += gap * gap;
     }
     return sum;
@@ -196,35 +209,48 @@ static void link_cell(const view *v, const cell *c, lp_draw draw, int cuts)
     cell parts[2] = { *c, *c };
     parts[0].high[k] = parts[1].low[k] = (c->low[k] + c->high[k]) / 2;
     float first = distance2_to(v, &parts[0]) + length2 / 16, second = distance2_to(v, &parts[1]) + length2 / 16;
-    float share = second / (first + second), choice = draw.sets == 1 && draw.rays < 2 ? lp_random(&v->linker->stream) : -1;
+    float share = second / (first + second),
+          choice = draw.sets == 1 && draw.rays < 2 ? lp_random(&v->linker->stream) : -1;
     for (int i = 0; i < 2; i++, share = 1 - share) {
         lp_draw part = draw;
-        if (choice < 0) part.rays *= share;
-        else if ((i == 0) == (choice < (i == 0 ? share : 1 - share))) part.weight /= share;
-        else continue;
+        if (choice < 0)
+            part.rays *= share;
+        else if ((i == 0) == (choice < (i == 0 ? share : 1 - share)))
+            part.weight /= share;
+        else
+            continue;
         link_cell(v, &parts[i], part, cuts + 1);
     }
 }
 
 void lp_link_lamp(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_draw draw)
 {
-    lp_vec3 offset = lp_sub3(lp_widen(s->position), lp_widen(lamp->emitter.position)), normal = lp_widen(s->normal);
+    lp_vec3 offset = lp_sub3(lp_widen(s->position), lp_widen(lamp->emitter.position)),
+            normal = lp_widen(s->normal);
     float scale = lamp->shape != LP_LAMP_POINT;
     if (lamp->shape == LP_LAMP_NEAR) {
         float widths = (float)lp_length3(offset) / (sqrtf(4 * lamp->half_width * lamp->half_height) + 1e-9F);
         scale = s->sets > 1 ? (float)lp_clamp((NEAR_NONE - widths) / (NEAR_NONE - NEAR_WHOLE), 0, 1) : 0;
     }
     if (scale == 0) {
-        link_place(l, s, lamp, lamp->emitter.position, draw.weight, draw.sets > 1 ? draw.tag + LP_EVERY_SET : draw.tag);
+        link_place(l, s, lamp, lamp->emitter.position, draw.weight,
+                   draw.sets > 1 ? draw.tag + LP_EVERY_SET : draw.tag);
         return;
     }
     lp_vec3 right = lp_widen(lamp->right), up = lp_widen(lamp->up);
     bool panel = lamp->shape == LP_LAMP_PANEL;
-    double highest = fabs(lp_dot3(normal, right)) * lamp->half_width + fabs(lp_dot3(normal, up)) * lamp->half_height;
-    if (highest <= lp_dot3(normal, offset) || (panel && lp_dot3(offset, lp_widen(lamp->emitter.axis)) <= 0)) return;
+    double highest =
+        fabs(lp_dot3(normal, right)) * lamp->half_width + fabs(lp_dot3(normal, up)) * lamp->half_height;
+    if (highest <= lp_dot3(normal, offset) || (panel && lp_dot3(offset, lp_widen(lamp->emitter.axis)) <= 0))
+        return;
     // The split at a lamp's ceiling goes ray by ray, so where that applies a panel is taken place by place.
-    view v = { l, s, lamp, scale, { scale * lamp->half_width, scale * lamp->half_height },
-               { (float)lp_dot3(offset, right), (float)lp_dot3(offset, up) }, .exact = panel && (s->sets > 1 || lamp->ceiling == INFINITY) };
+    view v = { l,
+               s,
+               lamp,
+               scale,
+               { scale * lamp->half_width, scale * lamp->half_height },
+               { (float)lp_dot3(offset, right), (float)lp_dot3(offset, up) },
+               .exact = panel && (s->sets > 1 || lamp->ceiling == INFINITY) };
     lp_vec3 rest = lp_along3(lp_along3(offset, right, -v.at[0]), up, -v.at[1]);
     v.height2 = (float)lp_dot3(rest, rest);
     draw.rays *= FACE_SHARE;

@@ -22,8 +22,8 @@ typedef struct lp_station {
 typedef struct lp_linker {
     lp_links points;
     lp_panel_links panels;
-    // By point link. What a surface gets over the lamp's ceiling, the receiver has had from the hot spot, unless it
-    // is close. Times its strength, `heat` is the lux per lumen that these are compared with.
+    // By point link. What a surface gets over the lamp's ceiling, the receiver has had from the hot spot, unless
+    // it is close. Times its strength, `heat` is the lux per lumen that these are compared with.
     float heat[LP_WAVE], ceiling[LP_WAVE], close_below[LP_WAVE];
     const lp_tracer *tracer;
     const lp_sources *sources;

@@ -67,32 +67,39 @@ static int32_t place_receivers(const lp_shell *shell, const lp_sensor *sensors, 
 static bool prepare(lp_job *job, const lp_receiver *receivers, int32_t count)
 {
     lp_float3 places[SURVEYED];
-    for (int i = 0; i < SURVEYED; i++) places[i] = receivers[(int64_t)(2 * i + 1) * count / (2 * SURVEYED)].position;
+    for (int i = 0; i < SURVEYED; i++)
+        places[i] = receivers[(int64_t)(2 * i + 1) * count / (2 * SURVEYED)].position;
     job->surroundings = lp_survey_surroundings(&job->tracer, places, SURVEYED);
     double path = job->surroundings.free_path, error = job->options->error;
     lp_box3 focus = job->surroundings.box;
     for (int32_t i = 0; i < count; i++) focus = lp_box3_with(focus, lp_widen(receivers[i].position));
-    LP_EACH (const lp_lamp, lamp, job->sources.lamps) focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
-    focus = (lp_box3){ lp_sub3(focus.min, (lp_vec3){ path, path, path }), lp_add3(focus.max, (lp_vec3){ path, path, path }) };
+    LP_EACH (const lp_lamp, lamp, job->sources.lamps)
+        focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
+    focus = (lp_box3){ lp_sub3(focus.min, (lp_vec3){ path, path, path }),
+                       lp_add3(focus.max, (lp_vec3){ path, path, path }) };
     return lp_patches_cut(&job->patches, &job->tracer, &job->arena, lp_patch_fineness(error) * path, focus) &&
            lp_sources_build_tree(&job->sources, &job->arena) &&
-           lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, error, &job->arena) &&
+           lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, error,
+                                     &job->arena) &&
            lp_sources_build_tree(&job->sources, &job->arena);
 }
 
 // A mesh does not say where its solids are. A sensor that any light reaches is in none, and the others are judged
 // by what they see.
-static void flag_those_in_meshes(const lp_job *job, const lp_receiver *receivers, int32_t count, lp_reading *readings)
+static void flag_those_in_meshes(const lp_job *job, const lp_receiver *receivers, int32_t count,
+                                 lp_reading *readings)
 {
     double backs = 0, lit = 0;
     for (int32_t i = 0; i < count; i += count / SURVEYED + 1) {
-        lp_outlook outlook = receivers[i].lux > 0 ? lp_survey_outlook(&job->tracer, receivers[i].position) : (lp_outlook){ 0 };
+        lp_outlook outlook =
+            receivers[i].lux > 0 ? lp_survey_outlook(&job->tracer, receivers[i].position) : (lp_outlook){ 0 };
         backs += outlook.backs;
         lit += outlook.enclosed;
     }
     for (const lp_receiver *r = receivers; r < receivers + count; r++)
         if (r->lux == 0)
-            readings[r->sensor].in_solid = lp_outlook_is_solid(lp_survey_outlook(&job->tracer, r->position), lit > 0 ? backs / lit : 0.5);
+            readings[r->sensor].in_solid =
+                lp_outlook_is_solid(lp_survey_outlook(&job->tracer, r->position), lit > 0 ? backs / lit : 0.5);
 }
 
 static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_reading *readings,

@@ -1,5 +1,6 @@
 // Lux over a whole work plane, to be drawn. Each room has a grid of its own, so no light is blended through a
 // wall.
+#include "base/polygon.h"
 #include "base/status.h"
 #include "plan/loops.h"
 #include "solve/work_plane.h"
@@ -28,11 +29,11 @@ typedef struct mapper {
 static void lay_grid(mapper *m, const lp_plan *plan, const lp_lux_map *map, const lp_patchwork *floor,
                      lp_lux_grid *grid)
 {
+    const lp_zone_def *zone = lp_zone_get(plan->scene, grid->zone);
     const lp_cells *cells = lp_plan_cells(plan, (int32_t)map->level.slot);
     const lp_level_def *level = lp_level_get(plan->scene, map->level);
     // One more node all round, so that the contours run on to the walls.
     lp_vec2 size = lp_sub(floor->bounds.max, floor->bounds.min);
-    grid->room = (lp_room_id){ (uint32_t)floor->key, lp_slot_generation(plan->scene, LP_ROOMS, floor->key) };
     grid->caption = LP_UNSET;
     grid->columns = (int)ceil(size.x / grid->spacing) + 2;
     grid->rows = (int)ceil(size.z / grid->spacing) + 2;
@@ -42,8 +43,11 @@ static void lay_grid(mapper *m, const lp_plan *plan, const lp_lux_map *map, cons
         for (int column = 0; column < grid->columns; column++) {
             lp_vec2 at = lp_along(grid->origin, (lp_vec2){ column, row }, grid->spacing);
             const lp_tract *tract = lp_cells_tract_at(cells, at);
-            if (tract->room != floor->key || !lp_tract_is_free(tract)) continue;
-            lp_add_plane_sensor(&m->scratch, &m->sensors, level, at, map->height);
+            if (zone ? !lp_polygon_contains(zone->outline.points, zone->outline.count, at)
+                     : tract->room != floor->key || !lp_tract_is_free(tract))
+                continue;
+            lp_add_plane_sensor(&m->scratch, &m->sensors, level, at,
+                                zone && lp_is_set(zone->height) ? zone->height : map->height);
             if (m->nodes.count < m->sensors.count) LP_PUSH(&m->scratch, &m->nodes, row * grid->columns + column);
         }
     }
@@ -94,6 +98,13 @@ static lp_status make_map(mapper *m, lp_plan *plan, const lp_lux_options *option
     lp_patchworks floors;
     if (!lp_trace_rooms(lp_plan_cells(plan, (int32_t)map->level.slot), &m->scratch, &floors))
         return LP_OUT_OF_MEMORY(error);
+    int32_t rooms = floors.count;
+    LP_EACH_ITEM (const lp_zone_def, zone, plan->scene, LP_ZONES) {
+        lp_patchwork area = lp_zone_patchwork(zone, zone_slot);
+        if (zone->level.slot == map->level.slot &&
+            lp_cells_tract_at(lp_plan_cells(plan, (int32_t)map->level.slot), area.inside)->room < 0)
+            LP_PUSH(&m->scratch, &floors, area);
+    }
     map->grids = LP_NEW(&owned->arena, lp_lux_grid, floors.count);
     if (!map->grids || !LP_RESERVE(&m->scratch, &m->nodes, 1)) return LP_OUT_OF_MEMORY(error);
     double area = 0;
@@ -101,6 +112,12 @@ static lp_status make_map(mapper *m, lp_plan *plan, const lp_lux_options *option
     LP_EACH (const lp_patchwork, floor, floors) {
         lp_vec2 size = lp_sub(floor->bounds.max, floor->bounds.min);
         lp_lux_grid *grid = &map->grids[map->count++];
+        if (map->count <= rooms)
+            grid->room =
+                (lp_room_id){ (uint32_t)floor->key, lp_slot_generation(plan->scene, LP_ROOMS, floor->key) };
+        else
+            grid->zone =
+                (lp_zone_id){ (uint32_t)floor->key, lp_slot_generation(plan->scene, LP_ZONES, floor->key) };
         grid->spacing = lp_max(sqrt(lp_min(area / NODES, floor->area / NODES_IN_ROOM)),
                                lp_max(FINEST, lp_max(size.x, size.z) / 1000));
         lay_grid(m, plan, map, floor, grid);
@@ -138,6 +155,18 @@ lp_status lp_lux_map_create(lp_plan *plan, const lp_work_plane *plane, const lp_
     else
         lp_lux_map_destroy(&owned->map);
     return status;
+}
+
+// The table lists them in the same order.
+void lp_lux_map_caption(lp_lux_map *map, const lp_scene *scene, const lp_lux_table *table)
+{
+    lp_lux_grid *next = map->grids;
+    for (const lp_area_lux *row = table->rows; row < table->rows + table->count && next < map->grids + map->count;
+         row++) {
+        const void *own =
+            row->zone ? (const void *)lp_zone_get(scene, next->zone) : lp_room_get(scene, next->room);
+        if (own && lp_def_id(own) == row->id) next++->caption = row->points ? row->mean : LP_UNSET;
+    }
 }
 
 void lp_lux_map_destroy(lp_lux_map *map)

@@ -16,7 +16,8 @@ enum { MOST_PATCHES = 3000000, MOST_LOOSE_PATCHES = 1000000 };
 
 static bool reflects(const lp_tracer *tracer, const lp_facet *facet, int side)
 {
-    return facet->surfaces[side] >= 0 && lp_luminance(tracer->shell->surfaces.items[facet->surfaces[side]].albedo) > 0;
+    return facet->surfaces[side] >= 0 &&
+           lp_luminance(tracer->shell->surfaces.items[facet->surfaces[side]].albedo) > 0;
 }
 
 static double width_on(const lp_tracer *tracer, int32_t face, double size, lp_box3 focus)
@@ -57,7 +58,8 @@ static int64_t cut(lp_tracer *tracer, double size, lp_box3 focus)
 bool lp_patches_cut(lp_patches *patches, lp_tracer *tracer, lp_arena *arena, double size, lp_box3 focus)
 {
     const lp_shell *shell = tracer->shell;
-    int64_t total, allowed = (lp_shell_has_meshes(shell) ? MOST_LOOSE_PATCHES : MOST_PATCHES) + 2 * (int64_t)shell->first_mesh_face;
+    int64_t total, allowed = (lp_shell_has_meshes(shell) ? MOST_LOOSE_PATCHES : MOST_PATCHES) +
+                             2 * (int64_t)shell->first_mesh_face;
     while ((total = cut(tracer, size, focus)) > allowed) size *= 1.05 * sqrt((double)total / (double)allowed);
     *patches = (lp_patches){ .count = (int32_t)total };
     return !shell->loose || lp_patches_mark_covered(patches, tracer, arena, CLEARANCE * size);

@@ -29,14 +29,16 @@ static inline int32_t lp_row_start(const lp_facet *facet, int32_t row)
 }
 
 // -1 if there is none to trust.
-static inline int32_t lp_landing_patch(const lp_patches *patches, const lp_landing *landing, const lp_wave *wave, int i)
+static inline int32_t lp_landing_patch(const lp_patches *patches, const lp_landing *landing, const lp_wave *wave,
+                                       int i)
 {
     const lp_facet *facet = landing->facet;
     if (facet->first_patch[landing->side] < 0 || landing->on_edge) return -1;
     float v = wave->v[i], down = wave->u[i] + v;
     int32_t row = lp_min_int((int32_t)(down * (float)facet->rows), facet->rows - 1);
     int32_t start = lp_row_start(facet, row), count = lp_row_start(facet, row + 1) - start;
-    int32_t patch = facet->first_patch[landing->side] + start + lp_min_int((int32_t)(v / down * (float)count), count - 1);
+    int32_t patch =
+        facet->first_patch[landing->side] + start + lp_min_int((int32_t)(v / down * (float)count), count - 1);
     return patches->covered && patches->covered[patch] ? -1 : patch;
 }
 

@@ -226,11 +226,12 @@ static void plan_pilot(controller *c)
     // With few receivers rays are cheap, and the estimate needs more of them.
     lp_job *job = c->job;
     job->gather_sets = c->count < 32 ? LP_SETS : c->count < 1000 ? 4 : 2;
-    // The first round is enough for an evenly lit room. Under lamps that shine down, less of the light has bounced,
-    // and fewer rays will do.
+    // The first round is enough for an evenly lit room. Under lamps that shine down, less of the light has
+    // bounced, and fewer rays will do.
     double effort = lp_clamp(0.02 / job->options->error, 0.25, 8);
     double each = 320 - 192 * lp_clamp(-job->sources.tree.items->forward.y / 0.4, 0, 1);
-    int32_t rays = (int32_t)(lp_max(lp_min(each, c->count < 1000 ? 320 : 160) * effort, 16384.0 / c->count) / job->gather_sets);
+    int32_t rays = (int32_t)(lp_max(lp_min(each, c->count < 1000 ? 320 : 160) * effort, 16384.0 / c->count) /
+                             job->gather_sets);
     int32_t stride = (c->block_count + PILOT_BLOCKS - 1) / PILOT_BLOCKS;
     for (int32_t i = 0; i < c->block_count; i++)
         c->blocks[i] =

@@ -72,7 +72,8 @@ static lp_vec3 fit_opening(const lister *l, lp_lamp *lamp, lp_vec3 centre)
     const lp_vec3 axes[2] = { lp_widen(lamp->right), lp_widen(lamp->up) };
     for (int k = 0; k < 2; k++) {
         if (*halves[k] == 0) continue;
-        double ahead = room_along(l, centre, axes[k], *halves[k]), behind = room_along(l, centre, lp_scale3(axes[k], -1), *halves[k]);
+        double ahead = room_along(l, centre, axes[k], *halves[k]),
+               behind = room_along(l, centre, lp_scale3(axes[k], -1), *halves[k]);
         if (lamp->shape == LP_LAMP_NEAR) ahead = behind = lp_min(ahead, behind);
         centre = lp_along3(centre, axes[k], (ahead - behind) / 2);
         *halves[k] = (float)((ahead + behind) / 2);
@@ -80,7 +81,8 @@ static lp_vec3 fit_opening(const lister *l, lp_lamp *lamp, lp_vec3 centre)
     for (int corner = 0; corner < 4 && lamp->half_width * lamp->half_height > 0; corner++) {
         lp_vec3 out = lp_along3(lp_scale3(axes[0], corner & 1 ? lamp->half_width : -lamp->half_width), axes[1],
                                 corner & 2 ? lamp->half_height : -lamp->half_height);
-        double reach = lp_length3(out) * (lamp->round ? sqrt(0.5) : 1), kept = room_along(l, centre, lp_unit3(out), reach) / reach;
+        double reach = lp_length3(out) * (lamp->round ? sqrt(0.5) : 1),
+               kept = room_along(l, centre, lp_unit3(out), reach) / reach;
         for (int k = 0; k < 2; k++) *halves[k] *= (float)kept;
     }
     return centre;
@@ -102,7 +104,8 @@ static void add_fitting(lister *l, lp_lamp lamp, double lumens)
 {
     const lp_light_def *light = lamp.light;
     lp_vec3 seats[2];
-    set_face(&lamp, lp_light_face(l->scene, light), light->kind == LP_POINT || light->kind == LP_SPOT ? LP_LAMP_NEAR : LP_LAMP_SPREAD);
+    set_face(&lamp, lp_light_face(l->scene, light),
+             light->kind == LP_POINT || light->kind == LP_SPOT ? LP_LAMP_NEAR : LP_LAMP_SPREAD);
     for (int i = 0, count = find_seats(l, &lamp, light->position, seats); i < count; i++) {
         lp_lamp fitted = lamp;
         lp_vec3 centre = fit_opening(l, &fitted, seats[i]);
@@ -163,7 +166,9 @@ static void add_strip(lister *l, lp_lamp lamp, double lumens)
 static void add_light(lister *l, const lp_light_def *light, double lumens, uint64_t seed)
 {
     lp_aim aim = lp_light_aim(light);
-    lp_lamp lamp = { .emitter = { .axis = lp_narrow(aim.nadir), .exponent = (float)lp_light_exponent(light), .lumens = lp_light_hue(light) },
+    lp_lamp lamp = { .emitter = { .axis = lp_narrow(aim.nadir),
+                                  .exponent = (float)lp_light_exponent(light),
+                                  .lumens = lp_light_hue(light) },
                      .light = light,
                      .c0 = lp_narrow(aim.c0),
                      .c90 = lp_narrow(aim.c90),
@@ -176,7 +181,9 @@ static void add_light(lister *l, const lp_light_def *light, double lumens, uint6
         lamp.table = table;
         lamp.emitter.exponent = LP_BARE_LAMP;
     }
-    (light->kind == LP_STRIP ? add_strip : light->kind == LP_RECT && !lamp.table ? add_panel : add_fitting)(l, lamp, lumens);
+    (light->kind == LP_STRIP                 ? add_strip
+     : light->kind == LP_RECT && !lamp.table ? add_panel
+                                             : add_fitting)(l, lamp, lumens);
 }
 
 static void warn(const lp_notices *notices, lp_roll *roll, const char *what)
@@ -198,7 +205,8 @@ lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_t
         if (l.buried > 0) lp_roll_add(l.buried == l.tried ? &buried : &partly, light->id);
         if (l.housed) lp_roll_add(&housed, light->id);
         if (sources->lamps.count > MOST_LAMPS)
-            return LP_REFUSE(error, "lights: there are over %d lamps and metres of strip; light a part at a time", MOST_LAMPS);
+            return LP_REFUSE(error, "lights: there are over %d lamps and metres of strip; light a part at a time",
+                             MOST_LAMPS);
     }
     warn(notices, &buried, "inside a wall, a slab or a body, so dark until moved");
     warn(notices, &partly, "partly inside a wall, a slab or a body, and dark there");

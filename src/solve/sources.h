@@ -64,7 +64,7 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     double lumens;
-    double crowds; // the number of lamps, with those near each other counted as one
+    double crowds;   // the number of lamps, with those near each other counted as one
     float clearance; // a panel's rays start and end this far in front of it, clear of a surface that it lies in
 } lp_sources;
 
@@ -73,8 +73,8 @@ lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_t
                           const lp_notices *notices, lp_arena *arena, lp_error *error);
 
 // It needs the tree, which must be built again afterward. `error` is the one to reach. False if memory ran out.
-bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks, double free_path,
-                               double error, lp_arena *arena);
+bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks,
+                               double free_path, double error, lp_arena *arena);
 
 bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena);
 

@@ -36,7 +36,8 @@ lp_surroundings lp_survey_surroundings(const lp_tracer *tracer, const lp_float3 
             if (!lp_land(tracer, &wave, i, &landing) || landing.surface->pane) continue;
             found.albedo += lp_luminance(landing.surface->albedo);
             chords += bounce > 0;
-            if (bounce > 0) found.free_path += lp_min(wave.distance[i], LONGEST_CHORD);
+            if (bounce > 0)
+                found.free_path += lp_min(wave.distance[i], LONGEST_CHORD);
             else if (wave.distance[i] < LONGEST_CHORD)
                 found.box = lp_box3_with(found.box, lp_widen(lp_landing_point(tracer, &landing, &wave, i, 1)));
             lp_bounce(tracer, &landing, &wave, i, alive++, lp_random(&stream), lp_random(&stream));
@@ -48,7 +49,8 @@ lp_surroundings lp_survey_surroundings(const lp_tracer *tracer, const lp_float3 
     return found;
 }
 
-// Spread evenly over the upper half of a sphere. The first three are the axes, along which most solids are thinnest.
+// Spread evenly over the upper half of a sphere. The first three are the axes, along which most solids are
+// thinnest.
 static lp_vec3 way_number(int i)
 {
     if (i < 3) return (lp_vec3){ i == 0, i == 1, i == 2 };
@@ -106,7 +108,9 @@ static double roominess(const lp_tracer *tracer, lp_vec3 place, lp_vec3 away)
 static int find_touching(const lp_tracer *tracer, lp_vec3 p, double reach, lp_vec3 normals[3])
 {
     // Slanting, so that none runs along a face.
-    static const lp_vec3 ways[] = { { 0.6, 0.64, 0.48 }, { -0.64, 0.48, 0.6 }, { 0.48, -0.6, 0.64 }, { 0.6, 0.48, -0.64 } };
+    static const lp_vec3 ways[] = {
+        { 0.6, 0.64, 0.48 }, { -0.64, 0.48, 0.6 }, { 0.48, -0.6, 0.64 }, { 0.6, 0.48, -0.64 }
+    };
     int count = 0;
     for (int i = 0; i < 16 && count < 3; i++) {
         // From each corner of a small box, to its middle and across; then from beside each.

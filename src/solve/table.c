@@ -1,7 +1,9 @@
 // Lux by room, on grids in the manner of EN 12464-1.
+#include "base/boxtree.h"
 #include "base/polygon.h"
 #include "base/status.h"
 #include "plan/loops.h"
+#include "scene/fitting.h"
 #include "solve/work_plane.h"
 
 // In a small room the border is at most this share of its width.
@@ -16,6 +18,10 @@ typedef struct tabulator {
     lp_indices ends; // by row: where its sensors end
     lp_sensor_list sensors;
     double points; // tried so far
+    const lp_plan *plan;
+    // The lamps that are on.
+    lp_indices lamps, near;
+    lp_boxtree lamp_tree;
 } tabulator;
 
 // 0.2 x 5^log10(d), where d is the longer side, or the shorter if the other is twice as long.
@@ -25,13 +31,14 @@ static double standard_spacing(lp_vec2 size)
     return lp_clamp(0.2 * pow(5, log10(longer >= 2 * shorter ? shorter : longer)), 0.05, 10);
 }
 
-// Puts points at the centres of the cells of a grid over the area, less its border. Returns the spacing.
-static double lay_grid(tabulator *t, const lp_patchwork *area, const lp_level_def *level, double height,
-                       double border)
+// Puts points at the centres of the cells of a grid over the area, less its border. Settles the row's border and
+// spacing.
+static void lay_grid(tabulator *t, const lp_patchwork *area, const lp_level_def *level, lp_area_lux *figures)
 {
     lp_frame frame = { area->inside, lp_longest_edge(area->rings, area->ring_count) };
     lp_box extent = lp_rings_extent(area->rings, area->ring_count, frame);
-    border = lp_min(border, BORDER_SHARE * lp_min(extent.max.x - extent.min.x, extent.max.z - extent.min.z));
+    double border = figures->border =
+        lp_min(figures->border, BORDER_SHARE * lp_min(extent.max.x - extent.min.x, extent.max.z - extent.min.z));
     extent = lp_box_grown(extent, -border);
     lp_vec2 size = lp_sub(extent.max, extent.min);
     double spacing = lp_is_set(t->plane->spacing) ? t->plane->spacing : standard_spacing(size);
@@ -43,10 +50,43 @@ static double lay_grid(tabulator *t, const lp_patchwork *area, const lp_level_de
             lp_vec2 at = lp_from_frame(frame, extent.min.x + size.x * (column + 0.5) / columns,
                                        extent.min.z + size.z * (row + 0.5) / rows);
             if (lp_patchwork_clearance(area, at) > lp_max(border - 1e-3, 1e-3))
-                lp_add_plane_sensor(&t->arena, &t->sensors, level, at, height);
+                lp_add_plane_sensor(&t->arena, &t->sensors, level, at, figures->height);
         }
     }
-    return lp_max(size.x / columns, size.z / rows);
+    figures->spacing = lp_max(size.x / columns, size.z / rows);
+    figures->columns = (int)columns;
+    figures->rows = (int)rows;
+}
+
+static bool index_lamps(tabulator *t)
+{
+    LP_ARRAY(lp_box) boxes = { 0 };
+    LP_EACH_ITEM (const lp_light_def, light, t->plan->scene, LP_LIGHTS) {
+        lp_vec2 at = lp_on_plan(lp_light_centre(light));
+        if (!light->on) continue;
+        LP_PUSH(&t->arena, &t->lamps, light_slot);
+        LP_PUSH(&t->arena, &boxes, (lp_box){ at, at });
+    }
+    return !t->arena.failed && lp_boxtree_build(&t->lamp_tree, &t->arena, boxes.items, boxes.count);
+}
+
+// Of the lamps whose centres are over the area or on its walls.
+static double watts_over(tabulator *t, const lp_patchwork *area, lp_level_id level)
+{
+    const double on_wall = 0.002;
+    double total = 0;
+    lp_boxtree_find(&t->lamp_tree, lp_box_grown(area->bounds, on_wall), &t->arena, &t->near);
+    LP_EACH (const int32_t, index, t->near) {
+        int32_t slot = t->lamps.items[*index];
+        const lp_light_def *light = lp_slot_def(t->plan->scene, LP_LIGHTS, slot);
+        if (t->plan->now.pools[slot]->region.level.slot != level.slot ||
+            lp_patchwork_clearance(area, lp_on_plan(lp_light_centre(light))) < -on_wall)
+            continue;
+        double watts = lp_light_watts(t->plan->scene, light);
+        if (!lp_is_set(watts)) return LP_UNSET;
+        total += watts * light->brightness;
+    }
+    return total;
 }
 
 // `area` is NULL for a room that walls or other rooms fill.
@@ -54,12 +94,16 @@ static void add_row(tabulator *t, lp_area_lux row, const lp_patchwork *area, con
                     double height)
 {
     int32_t first = t->sensors.count;
+    row.watts = area ? watts_over(t, area, row.level) : LP_UNSET;
+    if (row.zone && row.watts == 0) row.watts = LP_UNSET; // its light is paid for elsewhere
+    row.height = height;
     if (area) {
         row.area = fabs(area->area);
         // A winding corridor is narrower than its box, and the border must not swallow it. 2 A / P is the least
         // that its width can be.
         double border = row.zone ? 0 : lp_min(t->plane->border, 2 * BORDER_SHARE * 2 * row.area / area->perimeter);
-        row.spacing = lay_grid(t, area, level, height, border);
+        row.border = border;
+        lay_grid(t, area, level, &row);
         if (t->sensors.count == first && !row.zone)
             lp_add_plane_sensor(&t->arena, &t->sensors, level, area->inside, height);
     }
@@ -82,11 +126,7 @@ static void add_level(tabulator *t, const lp_plan *plan, lp_level_id id, const l
     }
     LP_EACH (const int32_t, slot, contents->of[LP_ZONES]) {
         const lp_zone_def *zone = lp_slot_def(plan->scene, LP_ZONES, *slot);
-        lp_patchwork area = { .rings = &zone->outline,
-                              .ring_count = 1,
-                              .inside = zone->outline.points[0],
-                              .perimeter = 1,
-                              .area = lp_polygon_area(zone->outline.points, zone->outline.count) };
+        lp_patchwork area = lp_zone_patchwork(zone, *slot);
         add_row(t, (lp_area_lux){ zone->id, zone->name, id, true, .target = zone->target_lux }, &area, level,
                 lp_is_set(zone->height) ? zone->height : t->plane->height);
     }
@@ -107,7 +147,7 @@ static void sum_up(lp_area_lux *row, const lp_reading *readings, int32_t count)
 static lp_status tabulate(tabulator *t, lp_plan *plan, const lp_lux_options *options, lp_lux_table *out,
                           lp_error *error)
 {
-    const lp_contents *contents = lp_scene_contents(plan->scene, &t->arena);
+    const lp_contents *contents = index_lamps(t) ? lp_scene_contents(plan->scene, &t->arena) : NULL;
     for (lp_level_id id = { 0 }; contents && lp_level_next(plan->scene, &id);)
         if (!t->plane->level.generation || t->plane->level.slot == id.slot)
             add_level(t, plan, id, &contents[id.slot]);
@@ -132,7 +172,7 @@ lp_status lp_lux_by_room(lp_plan *plan, const lp_work_plane *plane, const lp_lux
 {
     *out = (lp_lux_table){ 0 };
     LP_TRY(lp_work_plane_prepare(plan, plane, error));
-    tabulator t = { .arena = lp_arena_on(&plan->allocator), .plane = plane };
+    tabulator t = { .arena = lp_arena_on(&plan->allocator), .plane = plane, .plan = plan };
     lp_status status = tabulate(&t, plan, options, out, error);
     lp_arena_clear(&t.arena);
     return status;

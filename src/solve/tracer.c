@@ -44,7 +44,9 @@ static triangle scaled(const triangle *t, double scale)
     lp_vec3 centre = { 0 };
     for (int k = 0; k < 3; k++) centre = lp_along3(centre, t->corner[k], t->side[k]);
     centre = lp_scale3(centre, 1 / t->perimeter);
-    triangle out = { .normal = t->normal, .twice_area = t->twice_area * scale * scale, .perimeter = t->perimeter * scale };
+    triangle out = { .normal = t->normal,
+                     .twice_area = t->twice_area * scale * scale,
+                     .perimeter = t->perimeter * scale };
     for (int k = 0; k < 3; k++) {
         out.corner[k] = lp_along3(centre, lp_sub3(t->corner[k], centre), scale);
         out.side[k] = t->side[k] * scale;
@@ -93,8 +95,8 @@ static bool add_geometry(lp_tracer *tracer, lp_arena *arena)
     const lp_shell *shell = tracer->shell;
     RTCGeometry mesh = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     if (!mesh) return false;
-    lp_float3 *vertices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(lp_float3),
-                                             (size_t)shell->vertices.count);
+    lp_float3 *vertices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                  sizeof(lp_float3), (size_t)shell->vertices.count);
     uint32_t *corners = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
                                                 3 * sizeof(uint32_t), (size_t)shell->faces.count);
     tracer->facets = LP_NEW(arena, lp_facet, shell->faces.count);
@@ -110,7 +112,8 @@ static bool add_geometry(lp_tracer *tracer, lp_arena *arena)
     return made;
 }
 
-lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, int most_lanes, lp_error *error)
+lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, int most_lanes,
+                         lp_error *error)
 {
     // Four units in the last place of the largest coordinate.
     *tracer = (lp_tracer){ .shell = shell,

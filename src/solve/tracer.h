@@ -35,7 +35,8 @@ typedef struct lp_tracer {
 } lp_tracer;
 
 // Close the tracer afterward in any case.
-lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, int most_lanes, lp_error *error);
+lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, int most_lanes,
+                         lp_error *error);
 void lp_tracer_close(lp_tracer *tracer);
 
 typedef struct lp_hit {
@@ -65,8 +66,8 @@ typedef struct lp_landing {
 #define LP_EDGE_DOUBT 3e-7F
 
 // False if it left the building, met the inside of a solid, or fell on an edge. In a loose shell a wall may stand
-// anywhere on a face, so there the ray goes on from a little way back along itself, and is lost only if there is no
-// room for that.
+// anywhere on a face, so there the ray goes on from a little way back along itself, and is lost only if there is
+// no room for that.
 static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, lp_landing *out)
 {
     if (wave->face[i] < 0) return false;
@@ -75,7 +76,8 @@ static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, 
     float cosine = n.x * wave->direction.x[i] + n.y * wave->direction.y[i] + n.z * wave->direction.z[i];
     int side = cosine > 0;
     float sign = copysignf(1, -cosine);
-    float u = wave->u[i], v = wave->v[i], doubt = LP_EDGE_DOUBT * (wave->distance[i] + facet->longest_side) + tracer->hem;
+    float u = wave->u[i], v = wave->v[i],
+          doubt = LP_EDGE_DOUBT * (wave->distance[i] + facet->longest_side) + tracer->hem;
     bool on_edge = ((1 - u - v) * facet->altitudes[0] < doubt) | (u * facet->altitudes[1] < doubt) |
                    (v * facet->altitudes[2] < doubt);
     bool lost = tracer->hem > 0 ? wave->distance[i] * fabsf(cosine) < tracer->lift : on_edge;
@@ -84,7 +86,8 @@ static inline bool lp_land(const lp_tracer *tracer, const lp_wave *wave, int i, 
                          &tracer->shell->surfaces.items[facet->surfaces[side]],
                          side,
                          fabsf(cosine),
-                         { sign * n.x, sign * n.y, sign * n.z }, on_edge };
+                         { sign * n.x, sign * n.y, sign * n.z },
+                         on_edge };
     return true;
 }
 
@@ -96,7 +99,8 @@ static inline lp_float3 lp_landing_point(const lp_tracer *tracer, const lp_landi
         // Far enough to clear this face, and any other that it meets here.
         float t = wave->distance[i], back = tracer->lift * (float)lp_max(2 / landing->cosine, 32);
         t -= (float)lp_min(back, t / 2);
-        return (lp_float3){ wave->origin.x[i] + t * wave->direction.x[i], wave->origin.y[i] + t * wave->direction.y[i],
+        return (lp_float3){ wave->origin.x[i] + t * wave->direction.x[i],
+                            wave->origin.y[i] + t * wave->direction.y[i],
                             wave->origin.z[i] + t * wave->direction.z[i] };
     }
     const lp_facet *f = landing->facet;

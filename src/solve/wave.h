@@ -71,8 +71,8 @@ typedef struct lp_kernels {
     // lumen in `strength`.
     void (*shine)(lp_links *links);
 
-    // In: a receiver, a cell, and two numbers (`u`, `v`) that pick a place in it. Out: the cell, less what the barn
-    // doors hide; its form factor in `strength`, negative from behind; and the place in `emitter`.
+    // In: a receiver, a cell, and two numbers (`u`, `v`) that pick a place in it. Out: the cell, less what the
+    // barn doors hide; its form factor in `strength`, negative from behind; and the place in `emitter`.
     void (*shine_panels)(lp_panel_links *panels);
 
     // Where `strength` is above 0, finds the `face` that is in the way, with `direction` and `distance`.

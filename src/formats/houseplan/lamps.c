@@ -40,7 +40,9 @@ static const lp_space *space_of(const lp_card *card, const json_t *marker, const
 
 static void read_glow(lp_card *card, const json_t *marker, lp_light_def *light)
 {
-    double usual = light->kind == LP_STRIP ? 30 : lp_card_number(card, lp_json_member(card->config, "settings"), "glow_radius_cm", 300);
+    double usual = light->kind == LP_STRIP
+                       ? 30
+                       : lp_card_number(card, lp_json_member(card->config, "settings"), "glow_radius_cm", 300);
     light->glow_radius = lp_card_number(card, marker, "glow_radius_cm", usual) / 100;
     const json_t *glow = lp_json_member(marker, "glow_color");
     light->fixed_color = lp_json_text(glow, "c") != NULL;
@@ -73,11 +75,14 @@ static void add_strip(lp_card *card, lp_light_def light, const json_t *marker, c
         light.controlled_by = (lp_names){ &first, 1 };
     }
     read_glow(card, marker, &light);
-    if (lp_strip_length(&light) > 0) lp_card_add(card, LP_LIGHTS, &light);
-    else lp_roll_add(&card->idle_strips, light.id);
+    if (lp_strip_length(&light) > 0)
+        lp_card_add(card, LP_LIGHTS, &light);
+    else
+        lp_roll_add(&card->idle_strips, light.id);
 }
 
-// `marker` is NULL for a device that the plan has no entry for. A strip takes the place of its marker's round pool.
+// `marker` is NULL for a device that the plan has no entry for. A strip takes the place of its marker's round
+// pool.
 static void read_device(lp_card *card, const char *id, const json_t *marker)
 {
     if (json_is_true(lp_json_member(marker, "removed")) || json_is_false(lp_json_member(marker, "is_light")))
@@ -98,9 +103,11 @@ static void read_device(lp_card *card, const char *id, const json_t *marker)
     light.name = lp_json_text(marker, "name") ? lp_json_text(marker, "name") : lp_json_text(marker, "label");
     light.entity = entity_of(id, marker);
     light.assumed = LP_ASSUMED_HEIGHT | LP_ASSUMED_LUMENS;
-    for (size_t i = 0; i < json_array_size(strips); i++) add_strip(card, light, marker, json_array_get(strips, i), i);
+    for (size_t i = 0; i < json_array_size(strips); i++)
+        add_strip(card, light, marker, json_array_get(strips, i), i);
     if (strips) return;
-    lp_vec2 at = lp_card_tidy(lp_scale(lp_card_xy(card, space, position), lp_json_text(position, "s") ? 1 : 0.001));
+    lp_vec2 at =
+        lp_card_tidy(lp_scale(lp_card_xy(card, space, position), lp_json_text(position, "s") ? 1 : 0.001));
     light.level = space->level;
     light.position = (lp_vec3){ at.x, 0, at.z };
     read_glow(card, marker, &light);
@@ -161,7 +168,8 @@ static void read_strip(lp_card *card, lp_space *space, const json_t *strip, int3
         lp_roll_add(&card->idle_strips, id ? id : "one with no id");
         return;
     }
-    if (!json_object_get(card->strips, marker)) card->arena.failed |= json_object_set_new(card->strips, marker, json_array()) != 0;
+    if (!json_object_get(card->strips, marker))
+        card->arena.failed |= json_object_set_new(card->strips, marker, json_array()) != 0;
     card->arena.failed |= json_array_append_new(json_object_get(card->strips, marker),
                                                 json_pack("[iO]", (int)(space - card->spaces), strip)) != 0;
 }

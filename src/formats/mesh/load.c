@@ -12,7 +12,9 @@
 
 static lp_placement placement_of(const struct aiMatrix4x4 *m)
 {
-    return (lp_placement){ { m->a1, m->b1, m->c1 }, { m->a2, m->b2, m->c2 }, { m->a3, m->b3, m->c3 }, { m->a4, m->b4, m->c4 } };
+    return (lp_placement){
+        { m->a1, m->b1, m->c1 }, { m->a2, m->b2, m->c2 }, { m->a3, m->b3, m->c3 }, { m->a4, m->b4, m->c4 }
+    };
 }
 
 static double fbx_setting(const struct aiMetadata *settings, const char *key, double fallback)
@@ -62,8 +64,8 @@ static void list_nodes(lp_mesh_reader *r)
         const lp_placement *outer = &parent.placement;
         for (unsigned k = 0; k < parent.node->mNumChildren; k++) {
             lp_placement p = placement_of(&parent.node->mChildren[k]->mTransformation);
-            p = (lp_placement){ lp_place_direction(outer, p.x), lp_place_direction(outer, p.y), lp_place_direction(outer, p.z),
-                                lp_place_point(outer, p.origin) };
+            p = (lp_placement){ lp_place_direction(outer, p.x), lp_place_direction(outer, p.y),
+                                lp_place_direction(outer, p.z), lp_place_point(outer, p.origin) };
             LP_PUSH(&r->arena, &r->nodes, (lp_mesh_node){ parent.node->mChildren[k], p });
         }
     }
@@ -86,9 +88,13 @@ static lp_rgb material_color(const struct aiMaterial *material, const char *key)
 static double transmittance_of(const struct aiMaterial *material, lp_rgb color)
 {
     struct aiString mode;
-    bool blends = aiGetMaterialString(material, "$mat.gltf.alphaMode", 0, 0, &mode) != aiReturn_SUCCESS || strcmp(mode.data, "BLEND") == 0;
+    bool blends = aiGetMaterialString(material, "$mat.gltf.alphaMode", 0, 0, &mode) != aiReturn_SUCCESS ||
+                  strcmp(mode.data, "BLEND") == 0;
     double transmission = material_number(material, "$mat.transmission.factor", 0);
-    return lp_clamp(transmission > 0 ? transmission * lp_luminance(color) : blends ? 1 - material_number(material, "$mat.opacity", 1) : 0, 0, 1);
+    return lp_clamp(transmission > 0 ? transmission * lp_luminance(color)
+                    : blends         ? 1 - material_number(material, "$mat.opacity", 1)
+                                     : 0,
+                    0, 1);
 }
 
 // What is told of the materials.
@@ -96,7 +102,8 @@ typedef struct remarks {
     lp_roll textured, glowing;
 } remarks;
 
-static void read_material(lp_mesh_reader *r, const lp_scene *scene, const struct aiMaterial *material, lp_mesh_part *part, remarks *told)
+static void read_material(lp_mesh_reader *r, const lp_scene *scene, const struct aiMaterial *material,
+                          lp_mesh_part *part, remarks *told)
 {
     struct aiString name = { 0 };
     (void)aiGetMaterialString(material, AI_MATKEY_NAME, &name);
@@ -163,9 +170,11 @@ static lp_status read_parts(lp_mesh_reader *r, const lp_scene *scene)
     r->def.parts = (lp_mesh_parts){ parts, count };
     const lp_notices *notices = &r->options->notices;
     if (told.textured.count)
-        lp_tell(notices, LP_NOTICE_SKIPPED, "the textures of %s (give these a reflectance in \"materials\"): %s", r->name, lp_roll_text(&told.textured));
+        lp_tell(notices, LP_NOTICE_SKIPPED, "the textures of %s (give these a reflectance in \"materials\"): %s",
+                r->name, lp_roll_text(&told.textured));
     if (told.glowing.count)
-        lp_tell(notices, LP_NOTICE_SKIPPED, "the glow of materials in %s (add lights in their place): %s", r->name, lp_roll_text(&told.glowing));
+        lp_tell(notices, LP_NOTICE_SKIPPED, "the glow of materials in %s (add lights in their place): %s", r->name,
+                lp_roll_text(&told.glowing));
     return LP_OK;
 }
 
@@ -181,10 +190,12 @@ static lp_status store(lp_mesh_reader *r, lp_scene *scene, lp_mesh_id *id)
         if (status != LP_OK) lp_error_prefix(r->error, "light \"%.80s\": ", r->lights.items[i].id);
     }
     if (status == LP_OK)
-        status = id->generation ? lp_mesh_set(scene, *id, &r->def, r->error) : lp_mesh_add(scene, &r->def, id, r->error);
+        status = id->generation ? lp_mesh_set(scene, *id, &r->def, r->error)
+                                : lp_mesh_add(scene, &r->def, id, r->error);
     if (status == LP_OK) return LP_OK;
     LP_EACH (const lp_light_def, light, r->lights) lp_light_remove(scene, lp_light_find(scene, light->id), NULL);
-    LP_EACH (const lp_profile_def, profile, r->profiles) lp_profile_remove(scene, lp_profile_find(scene, profile->id), NULL);
+    LP_EACH (const lp_profile_def, profile, r->profiles)
+        lp_profile_remove(scene, lp_profile_find(scene, profile->id), NULL);
     return status;
 }
 
@@ -192,7 +203,8 @@ lp_status lp_mesh_replace(lp_scene *scene, const lp_mesh_def *def, lp_mesh_id ol
                           lp_mesh_id *out, lp_error *error)
 {
     if (!def->file || !def->id) return LP_REFUSE(error, "the mesh has no %s; give one", def->id ? "file" : "id");
-    lp_mesh_reader r = { def->file, lp_base_name(def->file), options, error, lp_arena_on(&options->allocator), .def = *def };
+    lp_mesh_reader r = { def->file, lp_base_name(def->file),          options,
+                         error,     lp_arena_on(&options->allocator), .def = *def };
     lp_status status = lp_file_identify(r.path, options, &r.arena, &r.def.file, error);
     if (status == LP_OK) status = lp_mesh_parse(&r);
     if (status == LP_OK) list_nodes(&r);
@@ -206,7 +218,8 @@ lp_status lp_mesh_replace(lp_scene *scene, const lp_mesh_def *def, lp_mesh_id ol
     return status;
 }
 
-lp_status lp_mesh_load(lp_scene *scene, const lp_mesh_def *def, const lp_load_options *options, lp_mesh_id *out, lp_error *error)
+lp_status lp_mesh_load(lp_scene *scene, const lp_mesh_def *def, const lp_load_options *options, lp_mesh_id *out,
+                       lp_error *error)
 {
     return lp_mesh_replace(scene, def, (lp_mesh_id){ 0 }, options ? options : &(lp_load_options){ 0 }, out, error);
 }

@@ -59,7 +59,11 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *path, const cha
     struct aiFile *file = fit ? LP_NEW(&r->arena, struct aiFile, 1) : NULL;
     FILE *stream = file ? fopen(path, "rb") : NULL;
     if (!stream) return NULL;
-    *file = (struct aiFile){ .ReadProc = read_bytes, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek, .UserData = (char *)stream };
+    *file = (struct aiFile){ .ReadProc = read_bytes,
+                             .TellProc = tell,
+                             .FileSizeProc = size_of,
+                             .SeekProc = seek,
+                             .UserData = (char *)stream };
     return file;
 }
 
@@ -84,19 +88,23 @@ lp_status lp_mesh_parse(lp_mesh_reader *r)
     if (!lp_is_mesh_file(r->path))
         return LP_REFUSE(r->error, "its ending is not that of a mesh; give OBJ, glTF, GLB, FBX, DAE, PLY or STL");
     if (stat(r->path, &facts) == 0 && facts.st_size > LARGEST_MESH_FILE)
-        return LP_REFUSE(r->error, "it is over %d MB, the most that is read; simplify it", LARGEST_MESH_FILE >> 20);
+        return LP_REFUSE(r->error, "it is over %d MB, the most that is read; simplify it",
+                         LARGEST_MESH_FILE >> 20);
     opener o = { r, false };
     struct aiFileIO io = { open_file, close_file, (char *)&o };
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     // The up axis is ours to apply, since a scene may overrule it.
     aiSetImportPropertyInteger(settings, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
-    r->model = aiImportFileExWithProperties(r->path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &io, settings);
+    r->model = aiImportFileExWithProperties(r->path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &io,
+                                            settings);
     aiReleasePropertyStore(settings);
     if (!r->model || !r->model->mRootNode) {
         const char *reason = lp_decode_name(&r->arena, aiGetErrorString());
-        return LP_REFUSE(r->error, "it cannot be read as a mesh (%s); export it again", reason ? reason : "it is empty");
+        return LP_REFUSE(r->error, "it cannot be read as a mesh (%s); export it again",
+                         reason ? reason : "it is empty");
     }
     if (o.wants_colors && !r->has_colors)
-        lp_tell(&r->options->notices, LP_NOTICE_WARNING, "%s names an MTL file that is not beside it, so its materials have no colours", r->name);
+        lp_tell(&r->options->notices, LP_NOTICE_WARNING,
+                "%s names an MTL file that is not beside it, so its materials have no colours", r->name);
     return LP_OK;
 }

@@ -20,7 +20,10 @@ static char *after(char *line, const char *word)
 // The first edition does not name itself.
 static int edition_named(const char *line)
 {
-    static const struct { const char *digits; int year; } editions[] = { { "2019", 2019 }, { "2002", 2002 }, { "95", 1995 }, { "91", 1991 } };
+    static const struct {
+        const char *digits;
+        int year;
+    } editions[] = { { "2019", 2019 }, { "2002", 2002 }, { "95", 1995 }, { "91", 1991 } };
     for (int i = 0; i < LP_COUNT(editions); i++)
         if (strstr(line, editions[i].digits)) return editions[i].year;
     return 1986;
@@ -29,8 +32,11 @@ static int edition_named(const char *line)
 // Returns what follows "TILT=", or NULL.
 static char *read_label(lp_photometry *p, int *edition)
 {
-    const struct { const char *keyword, **field; } keywords[] = {
-        { "[MANUFAC]", &p->def.maker }, { "[LUMINAIRE]", &p->def.name }, { "[LUMCAT]", &p->def.catalogue } };
+    const struct {
+        const char *keyword, **field;
+    } keywords[] = { { "[MANUFAC]", &p->def.maker },
+                     { "[LUMINAIRE]", &p->def.name },
+                     { "[LUMCAT]", &p->def.catalogue } };
     const char *first = NULL;
     for (char *line; (line = lp_next_line(&p->scanner));) {
         char *tilt = after(line, "TILT");
@@ -114,12 +120,15 @@ static lp_status find_mirrors(lp_photometry *p, unsigned *mirrors)
 {
     lp_values planes = p->def.planes;
     double first = planes.values[0], last = planes.values[planes.count - 1];
-    *mirrors = first == 0 && last == 90          ? LP_MIRROR_C0 | LP_MIRROR_C90
-               : first == 0 && last == 180       ? LP_MIRROR_C0
+    *mirrors = first == 0 && last == 90                   ? LP_MIRROR_C0 | LP_MIRROR_C90
+               : first == 0 && last == 180                ? LP_MIRROR_C0
                : fabs(first) == 90 && last == first + 180 ? LP_MIRROR_C90
-                                                 : 0;
+                                                          : 0;
     if (*mirrors || planes.count == 1 || (last - first > 180 && last - first <= 360)) return LP_OK;
-    return LP_REFUSE_LINE(p, "the horizontal angles run from %g to %g; type C has 0 alone, 0 to 90, 0 to 180, 90 to 270 or 0 to 360, so correct them or their count", first, last);
+    return LP_REFUSE_LINE(p,
+                          "the horizontal angles run from %g to %g; type C has 0 alone, 0 to 90, 0 to 180, 90 to "
+                          "270 or 0 to 360, so correct them or their count",
+                          first, last);
 }
 
 lp_status lp_read_ies(lp_photometry *p)
@@ -129,15 +138,29 @@ lp_status lp_read_ies(lp_photometry *p)
     unsigned mirrors = 0;
     p->separators = " \t,;";
     const char *tilt = read_label(p, &edition);
-    if (!tilt) return LP_REFUSE_LINE(p, "the file ends with no line \"%s\"; give a whole IES file, or an EULUMDAT file whose name ends in .ldt", "TILT=");
-    if (!(tilt = lp_decode_name(&p->arena, tilt))) return LP_REFUSE_LINE(p, "nothing follows TILT=; give %s", "NONE");
-    if (!lp_same_word(tilt, "NONE")) LP_TRY(lp_same_word(tilt, "INCLUDE") ? read_tilt_table(p) : read_tilt_file(p, tilt));
+    if (!tilt)
+        return LP_REFUSE_LINE(p,
+                              "the file ends with no line \"%s\"; give a whole IES file, or an EULUMDAT file "
+                              "whose name ends in .ldt",
+                              "TILT=");
+    if (!(tilt = lp_decode_name(&p->arena, tilt)))
+        return LP_REFUSE_LINE(p, "nothing follows TILT=; give %s", "NONE");
+    if (!lp_same_word(tilt, "NONE"))
+        LP_TRY(lp_same_word(tilt, "INCLUDE") ? read_tilt_table(p) : read_tilt_file(p, tilt));
     LP_TRY(read_header(p, edition, counts, &type, &scale));
-    double lowest = type == TYPE_C ? 0 : type == TYPE_A ? -90 : -180, widest = type == TYPE_C ? 360 : type == TYPE_A ? 180 : 90;
+    double lowest = type == TYPE_C   ? 0
+                    : type == TYPE_A ? -90
+                                     : -180,
+           widest = type == TYPE_C   ? 360
+                    : type == TYPE_A ? 180
+                                     : 90;
     LP_TRY(lp_take_angles(p, "the vertical angles", counts[0], lowest, type == TYPE_A ? 90 : 180, &p->def.gamma));
     LP_TRY(lp_take_angles(p, "the horizontal angles", counts[1], -widest, widest, &p->def.planes));
-    if (type == TYPE_C) LP_TRY(find_mirrors(p, &mirrors));
-    else if (counts[1] < 2) return LP_REFUSE_LINE(p, "type %s has only one horizontal angle; give at least two", type == TYPE_A ? "A" : "B");
+    if (type == TYPE_C)
+        LP_TRY(find_mirrors(p, &mirrors));
+    else if (counts[1] < 2)
+        return LP_REFUSE_LINE(p, "type %s has only one horizontal angle; give at least two",
+                              type == TYPE_A ? "A" : "B");
     LP_TRY(lp_take_candela(p, counts[1], counts[0], scale));
     if (counts[1] == 1) *(double *)p->def.planes.values = 0;
     return type == TYPE_C ? lp_unfold_planes(p, mirrors) : type == TYPE_A ? lp_from_type_a(p) : lp_from_type_b(p);

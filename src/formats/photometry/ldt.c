@@ -11,7 +11,8 @@ enum { NO_SYMMETRY, AXIAL, ABOUT_C0, ABOUT_C90, ABOUT_BOTH };
 static lp_status take_line(lp_photometry *p, const char *what, const char **out)
 {
     const char *line = lp_next_line(&p->scanner);
-    if (!line) return LP_REFUSE_LINE(p, "the file ends before %s; it is cut short, so get it again from its maker", what);
+    if (!line)
+        return LP_REFUSE_LINE(p, "the file ends before %s; it is cut short, so get it again from its maker", what);
     *out = lp_decode_name(&p->arena, line);
     return p->arena.failed ? LP_OUT_OF_MEMORY(p->error) : LP_OK;
 }
@@ -30,7 +31,9 @@ static lp_status take_field(lp_photometry *p, const char *what, double min, doub
     LP_TRY(take_line(p, what, &line));
     *out = 0;
     if ((!line || lp_parse_number(line, out)) && *out >= min && *out <= max) return LP_OK;
-    return LP_REFUSE_LINE(p, "\"%.40s\" stands where %s should be; give a number from %g to %g, and check that no line was added or lost above it",
+    return LP_REFUSE_LINE(p,
+                          "\"%.40s\" stands where %s should be; give a number from %g to %g, and check that no "
+                          "line was added or lost above it",
                           line ? line : "", what, min, max);
 }
 
@@ -75,9 +78,11 @@ static lp_status read_lamps(lp_photometry *p, double *scale)
     LP_TRY(take_line(p, "the watts", &power));
     if (power && lp_parse_number(power, &watts) && watts > 0) p->def.watts = watts;
     *scale = (conversion > 0 ? conversion : 1) * lumens / 1000;
-    if (sets > 1) lp_tell(&p->options->notices, LP_NOTICE_ASSUMED, "the first of the %d lamp sets in %s", sets, name);
+    if (sets > 1)
+        lp_tell(&p->options->notices, LP_NOTICE_ASSUMED, "the first of the %d lamp sets in %s", sets, name);
     if (tilt != 0)
-        lp_tell(&p->options->notices, LP_NOTICE_ASSUMED, "that %s is mounted as it was measured, at a tilt of %g degrees", name, tilt);
+        lp_tell(&p->options->notices, LP_NOTICE_ASSUMED,
+                "that %s is mounted as it was measured, at a tilt of %g degrees", name, tilt);
     return skip_lines(p, "the other lamp sets", 6 * (sets - 1));
 }
 
@@ -98,7 +103,9 @@ static lp_status choose_planes(lp_photometry *p, int symmetry)
 
 lp_status lp_read_ldt(lp_photometry *p)
 {
-    static const unsigned mirrors[] = { [ABOUT_C0] = LP_MIRROR_C0, [ABOUT_C90] = LP_MIRROR_C90, [ABOUT_BOTH] = LP_MIRROR_C0 | LP_MIRROR_C90 };
+    static const unsigned mirrors[] = {
+        [ABOUT_C0] = LP_MIRROR_C0, [ABOUT_C90] = LP_MIRROR_C90, [ABOUT_BOTH] = LP_MIRROR_C0 | LP_MIRROR_C90
+    };
     int kind, symmetry, planes, each;
     double scale, step;
     lp_values ratios;

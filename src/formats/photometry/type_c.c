@@ -26,7 +26,8 @@ static lp_status arrange(lp_photometry *p, lp_keyed_list *list)
     int first = list->items->key > 0, count = first;
     LP_EACH (const lp_keyed, plane, *list) {
         if (plane > list->items && plane->key == plane[-1].key) continue;
-        if (plane->value >= 0) memcpy(candela + count * each, def->candela.values + plane->value * each, each * sizeof *candela);
+        if (plane->value >= 0)
+            memcpy(candela + count * each, def->candela.values + plane->value * each, each * sizeof *candela);
         planes[count++] = (double)plane->key / STEPS_IN_DEGREE;
     }
     // With no plane at 0, one is put there, between the last and the first.
@@ -85,13 +86,14 @@ static bool locate(lp_values angles, double angle, int *before, double *t)
     return *t > -1e-9 && *t < 1 + 1e-9;
 }
 
-// Type B's planes share a level axis, along C90. Its beam runs along the nadir, and its vertical angle rises toward
-// C0.
+// Type B's planes share a level axis, along C90. Its beam runs along the nadir, and its vertical angle rises
+// toward C0.
 static double type_b_at(const lp_profile_def *b, double c, double gamma)
 {
     double x = sin(gamma) * cos(c), y = sin(gamma) * sin(c), z = cos(gamma), s, t;
     int row, plane;
-    if (!locate(b->gamma, atan2(x, z) / LP_DEGREE, &row, &s) || !locate(b->planes, asin(-y) / LP_DEGREE, &plane, &t))
+    if (!locate(b->gamma, atan2(x, z) / LP_DEGREE, &row, &s) ||
+        !locate(b->planes, asin(-y) / LP_DEGREE, &plane, &t))
         return 0;
     const double *near = b->candela.values + (size_t)plane * b->gamma.count + row, *far = near + b->gamma.count;
     return lp_max((1 - t) * ((1 - s) * near[0] + s * near[1]) + t * ((1 - s) * far[0] + s * far[1]), 0);
@@ -123,7 +125,8 @@ lp_status lp_from_type_b(lp_photometry *p)
     for (int plane = 0; plane < PLANES; plane++) {
         planes[plane] = plane * 360.0 / PLANES;
         for (int i = 0; i < angles.count; i++)
-            candela[plane * angles.count + i] = type_b_at(&b, planes[plane] * LP_DEGREE, angles.items[i] * LP_DEGREE);
+            candela[plane * angles.count + i] =
+                type_b_at(&b, planes[plane] * LP_DEGREE, angles.items[i] * LP_DEGREE);
     }
     p->def.gamma = (lp_values){ angles.items, angles.count };
     p->def.planes = (lp_values){ planes, PLANES };
