@@ -12,18 +12,15 @@
 
 enum { MOST_ACROSS = 24, MOST_STEPS = 720 };
 
-// The cosine between a direction and the way that the light goes.
-static void put_cosine(lp_text *text, lp_float3 direction)
+// Ends a pattern's text arguments: no function file, and the turns about X, Y and Z that take X to the lamp's
+// C0 and -Z to its nadir.
+static void put_turns(lp_text *text, const lp_lamp *lamp)
 {
-    lp_vec3 d = lp_to_radiance(lp_widen(direction));
-    const double parts[3] = { -d.x, -d.y, -d.z };
-    const char *const names[3] = { "Dx", "Dy", "Dz" }, *plus = "(";
-    for (int k = 0; k < 3; k++) {
-        if (parts[k] == 0) continue;
-        lp_text_put(text, "%s%s*(%9)", plus, names[k], parts[k]);
-        plus = "+";
-    }
-    lp_text_put(text, ")");
+    lp_vec3 x = lp_to_radiance(lp_widen(lamp->c0)), y = lp_to_radiance(lp_widen(lamp->c90)), z = lp_cross3(x, y);
+    double level = hypot(x.x, x.y);
+    bool upright = level < 1e-5;
+    lp_text_put(text, " . -rx %6 -ry %6 -rz %6 0", upright ? 0 : atan2(y.z, z.z) / LP_DEGREE, atan2(-x.z, level) / LP_DEGREE,
+                (upright ? atan2(-y.x, y.y) : atan2(x.y, x.x)) / LP_DEGREE);
 }
 
 // The most steps that all the angles fall on, if there is such a number within the limit.
@@ -38,41 +35,30 @@ static int steps_over(lp_values angles, double span)
     return MOST_STEPS;
 }
 
-// In the formula, G and C stand for the place in the table, which has an even step each way.
+// In the formula, G and C stand for the place in the table, which has an even step each way and starts at the sixth
+// argument. Radiance takes no formula of over 511 characters, and arg() rounds.
 static void put_table(lp_text *text, const lp_lamp *lamp)
 {
-    static const char formula[] =
-        "if(G+1e-6,if(A1+1e-6-G,"
-        "(1+floor(C)-C)*((1+floor(G)-G)*arg(3+floor(C)*A2+floor(G))+(G-floor(G))*arg(4+floor(C)*A2+floor(G)))+"
-        "(C-floor(C))*((1+floor(G)-G)*arg(3+(1+floor(C))*A2+floor(G))+(G-floor(G))*arg(4+(1+floor(C))*A2+floor(G))"
-        "),0),0)";
+    static const char formula[] = "if(G,if(A1-1.999999-G,linterp(frac(C),"
+                                  "linterp(frac(G),arg(floor(C)*A1+G+5.5),arg(floor(C)*A1+G+6.5)),"
+                                  "linterp(frac(G),arg(floor(C)*A1+A1+G+5.5),arg(floor(C)*A1+A1+G+6.5))),0),0)";
     const lp_profile_def *p = lamp->table->profile;
     double first = p->gamma.values[0], last = p->gamma.values[p->gamma.count - 1];
     int rows = steps_over(p->gamma, last - first), planes = steps_over(p->planes, 360);
-    lp_text_put(text, "void brightfunc beam 2 ");
-    for (const char *c = formula; *c; c++) {
-        if (*c == 'G') {
-            lp_text_put(text, "((Acos");
-            put_cosine(text, lamp->emitter.axis);
-            lp_text_put(text, "-%9)*%9)", first * LP_DEGREE, rows / ((last - first) * LP_DEGREE));
-        } else if (*c == 'C' && planes > 1) {
-            lp_text_put(text, "((PI-atan2(");
-            put_cosine(text, lamp->c90);
-            lp_text_put(text, ",1e-12-");
-            put_cosine(text, lamp->c0);
-            lp_text_put(text, "))*%9)", planes / (2 * LP_PI));
-        } else {
-            lp_text_append(text, *c == 'C' ? "0" : c, 1);
-        }
-    }
+    lp_text_put(text, "void brightfunc beam 8 ");
+    for (const char *c = formula; *c; c++)
+        lp_text_put(text, "%s", *c == 'G' ? "(Acos(Dz)*A2-A3)" : *c == 'C' ? "atan2(Dy,Dx)*A4+A5" : (char[]){ *c, 0 });
+    put_turns(text, lamp);
     // One more angle and one more plane than are needed, for a direction right at the end of the table.
-    lp_text_put(text, " . 0 %d %d %d", 2 + (planes + 2) * (rows + 2), rows, rows + 2);
+    double step = (last - first) / rows;
+    lp_text_put(text, " %d %d %r %r %r %r", 5 + (planes + 2) * (rows + 2), rows + 2, 1 / (step * LP_DEGREE), first / step - 1e-9,
+                planes / (2 * LP_PI), planes / 2.0 + 1e-9);
     for (int plane = 0; plane < planes + 2; plane++)
         for (int row = 0; row < rows + 2; row++)
             lp_text_put(
                 text, row ? " %6" : "\n%6",
                 4 * LP_PI / p->flux *
-                    lp_profile_at(p, 360.0 * plane / planes, lp_min(first + (last - first) * row / rows, last)));
+                    lp_profile_at(p, 360.0 * plane / planes, lp_min(first + step * row, last)));
     lp_text_put(text, "\n");
 }
 
@@ -94,11 +80,9 @@ static void put_beam(lp_text *text, const lp_lamp *lamp)
         put_table(text, lamp);
         return;
     }
-    lp_text_put(text, "void brightfunc beam 2 if(");
-    put_cosine(text, lamp->emitter.axis);
-    lp_text_put(text, ",%6*exp(max(%6*log", 2.0 * (lamp->emitter.exponent + 1), (double)lamp->emitter.exponent);
-    put_cosine(text, lamp->emitter.axis);
-    lp_text_put(text, ",-80)),0) . 0 0\n");
+    lp_text_put(text, "void brightfunc beam 8 if(Dz,2*(A1+1)*exp(max(A1*log(Dz),-80)),0)");
+    put_turns(text, lamp);
+    lp_text_put(text, " 1 %r\n", (double)lamp->emitter.exponent);
 }
 
 static void put_points(lp_text *text, const lp_job *job, const lp_lamp *lamp, int index, bool patterned)
