@@ -1,10 +1,10 @@
-// Other people's plans and maps, against the answers of houseplan-card and CGAL. Skipped where they are not
-// present.
+// Other people's plans, maps and luminaires, against the answers of houseplan-card, CGAL and Radiance. Skipped
+// where they are not present.
 #include "base/color.h"
 #include "formats/json.h"
 #include "light/glow.h"
 #include "support/map_file.h"
-#include "support/support.h"
+#include "support/solving.h"
 
 #include <glob.h>
 #include <unistd.h>
@@ -91,11 +91,70 @@ TEST(every_visibility_query_matches_exact_arithmetic)
     print_message("worst of %d queries: %.2g\n", queries, worst);
 }
 
+#define LUX_CASE(building, form)                                                                 \
+    CASES_DIR "/lux/" building "-electric." form ".json", CASES_DIR "/lux/" building ".sensors", \
+        CASES_DIR "/lux/" building "-electric.tsv"
+
+TEST(the_electric_cases_meet_their_references)
+{
+    check_case(LUX_CASE("shoebox", "mesh"));
+    check_case(LUX_CASE("shoebox", "plan"));
+    check_case(LUX_CASE("flat", "mesh"));
+    check_case(LUX_CASE("flat", "plan"));
+    check_case(LUX_CASE("office", "mesh"));
+}
+
+TEST(a_mesh_gives_the_same_bits_at_any_thread_count)
+{
+    lp_lux_options options = at_error(0.008);
+    misfit two = solve_case(LUX_CASE("flat", "mesh"), options);
+    options.tasks = lp_threads(1);
+    misfit one = solve_case(LUX_CASE("flat", "mesh"), options);
+    for (int i = 0; i < one.count; i++) NEAR(one.readings[i].lux, two.readings[i].lux, 0);
+}
+
+static double flux_of(const char *path)
+{
+    home h = open_file(path);
+    double lumens = lp_light_lumens(h.scene, lp_light_get(h.scene, lp_light_find(h.scene, "light-1")));
+    close_home(h);
+    return lumens;
+}
+
+TEST(every_maker_s_file_has_its_flux)
+{
+    FILE *index = fopen(CASES_DIR "/luminaires/index.tsv", "r");
+    char line[1024], path[2048];
+    int files = 0;
+    double worst = 0;
+    assert_true(index && fgets(line, sizeof line, index));
+    for (; fgets(line, sizeof line, index); files++) {
+        const char *field = line;
+        for (int k = 0; k < 14; k++) field = strchr(field, '\t') + 1;
+        (void)snprintf(path, sizeof path, CASES_DIR "/luminaires/%.*s", (int)strcspn(line, "\t"), line);
+        worst = lp_max(worst, fabs(flux_of(path) / strtod(field, NULL) - 1));
+    }
+    (void)fclose(index);
+    print_message("worst of %d IES files: %.4f%%\n", files, 100 * worst);
+    assert_true(files == 15 && worst <= 0.005);
+
+    // Each of these states its lamps' flux, and an output ratio of 100%.
+    const char *const names[] = { "py_sample_2",   "py_sample_3",   "py_sample_5",  "ugr_sample_01",
+                                  "ugr_sample_02", "ugr_sample_03", "ugr_sample_04" };
+    const double stated[] = { 4600, 12800, 611.9, 12334, 4997, 357, 2376 };
+    for (int i = 0; i < LP_COUNT(names); i++) {
+        (void)snprintf(path, sizeof path, CASES_DIR "/luminaires/%s.ldt", names[i]);
+        CLOSE(flux_of(path), stated[i], 0.01);
+    }
+}
+
 int main(void)
 {
     if (access(CASES_DIR "/houseplan", R_OK) == 0)
         return RUN(CASE(every_houseplan_lamp_matches_the_card),
-                   CASE(every_visibility_query_matches_exact_arithmetic));
+                   CASE(every_visibility_query_matches_exact_arithmetic),
+                   CASE(the_electric_cases_meet_their_references),
+                   CASE(a_mesh_gives_the_same_bits_at_any_thread_count), CASE(every_maker_s_file_has_its_flux));
     puts("Skipped: " CASES_DIR " is not there.");
     return 77;
 }

@@ -1,107 +1,40 @@
 // Lux against formulas, a reference, and the referee.
 #include "light/pane.h"
 #include "support/referee.h"
+#include "support/solving.h"
 
-#define BLACK \
-    "'materials': {'floor': {'reflectance': 0}, 'wall': {'reflectance': 0}, 'ceiling': {'reflectance': 0}}"
 #define ROOM "{'id': 'a', 'outline': [[0, 0], [4, 0], [4, 4], [0, 4]]}"
 #define TWO_ROOMS "'rooms': [" ROOM ", {'id': 'b', 'outline': [[4, 0], [8, 0], [8, 4], [4, 4]]}]"
 #define WALL "'walls': [{'from': [4, 0], 'to': [4, 4], 'thickness': 0.2}]"
 
-enum { FLAT_SENSORS = 143 };
+#define FLAT                                                                              \
+    SOURCE_DIR "/tests/data/flat-bulbs.plan.json", SOURCE_DIR "/tests/data/flat.sensors", \
+        SOURCE_DIR "/tests/data/flat-bulbs.tsv"
 
-static lp_lux_options at_error(double error)
+TEST(the_flat_meets_its_reference)
 {
-    lp_lux_options options = lp_lux_defaults();
-    options.error = error;
-    options.tasks = lp_threads(2);
-    options.notices = telling;
-    return options;
-}
-
-static lp_reading read_one(home h, lp_sensor sensor)
-{
-    lp_lux_options options = at_error(0.005);
-    lp_reading reading;
-    OK(lp_lux_at(h.plan, &sensor, 1, &options, &reading, NULL, &last_error));
-    return reading;
-}
-
-static double lux_up(home h, double x, double y, double z)
-{
-    return read_one(h, (lp_sensor){ { x, y, z }, { 0, 1, 0 } }).lux;
-}
-
-typedef struct misfit {
-    double rms, mean, stated;
-    lp_reading readings[FLAT_SENSORS];
-} misfit;
-
-static misfit solve_flat(lp_lux_options options)
-{
-    home h = open_file(SOURCE_DIR "/tests/data/flat-bulbs.plan.json");
-    lp_sensors sensors;
-    lp_lux_summary summary;
-    misfit m = { 0 };
-    OK(lp_sensors_load(SOURCE_DIR "/tests/data/flat.sensors", NULL, NULL, &sensors, &last_error));
-    assert_int_equal(sensors.count, FLAT_SENSORS);
-    OK(lp_lux_at(h.plan, sensors.items, sensors.count, &options, m.readings, &summary, &last_error));
-    FILE *table = fopen(SOURCE_DIR "/tests/data/flat-bulbs.tsv", "r");
-    char line[100];
-    for (int i = -1; i < FLAT_SENSORS; i++) {
-        assert_non_null(fgets(line, sizeof line, table));
-        double error = i < 0 ? 0 : m.readings[i].lux / strtod(strrchr(line, '\t'), NULL) - 1;
-        m.rms += error * error / FLAT_SENSORS;
-        m.mean += error / FLAT_SENSORS;
-    }
-    (void)fclose(table);
-    m.rms = sqrt(m.rms);
-    m.stated = summary.error;
-    lp_bytes_free(&sensors.storage);
-    close_home(h);
-    return m;
-}
-
-TEST(the_flat_is_within_the_error_that_it_states)
-{
-    lp_lux_options options = at_error(0.02);
-    double worst = 0, ratios = 0;
-    for (options.seed = 0; options.seed < 20; options.seed++) {
-        misfit m = solve_flat(options);
-        assert_true(m.rms <= 0.02 && m.stated <= 0.02 && m.rms <= 1.25 * m.stated);
-        worst = lp_max(worst, m.rms);
-        ratios += m.rms / m.stated / 20;
-    }
-    assert_true(ratios >= 0.5);
-    print_message("worst of 20 seeds: %.2f%% RMS; true over stated, on average: %.2f\n", 100 * worst, ratios);
-}
-
-TEST(the_flat_converges_to_its_reference)
-{
-    misfit m = solve_flat(at_error(0.003));
-    assert_true(m.rms <= 0.01 && fabs(m.mean) <= 0.006);
-    print_message("converged: %.2f%% RMS, %+.2f%% mean\n", 100 * m.rms, 100 * m.mean);
+    check_case(FLAT);
 }
 
 TEST(the_bits_are_the_same_at_any_thread_count)
 {
     lp_lux_options options = at_error(0.008);
-    misfit two = solve_flat(options);
+    misfit two = solve_case(FLAT, options);
     for (int threads = 1; threads <= 5; threads += 4) {
         options.tasks = lp_threads(threads);
-        misfit other = solve_flat(options);
-        for (int i = 0; i < FLAT_SENSORS; i++) NEAR(other.readings[i].lux, two.readings[i].lux, 0);
+        misfit other = solve_case(FLAT, options);
+        for (int i = 0; i < two.count; i++) NEAR(other.readings[i].lux, two.readings[i].lux, 0);
     }
 }
 
 TEST(every_instruction_set_agrees)
 {
     lp_lux_options options = at_error(0.02);
-    misfit widest = solve_flat(options);
+    misfit widest = solve_case(FLAT, options);
     for (options.most_lanes = 1; options.most_lanes < 16; options.most_lanes *= 2) {
-        misfit m = solve_flat(options);
+        misfit m = solve_case(FLAT, options);
         assert_true(m.rms <= 0.02);
-        for (int i = 0; i < FLAT_SENSORS; i++) CLOSE(m.readings[i].direct, widest.readings[i].direct, 1e-5);
+        for (int i = 0; i < m.count; i++) CLOSE(m.readings[i].direct, widest.readings[i].direct, 1e-5);
     }
 }
 
@@ -387,11 +320,11 @@ TEST(progress_is_reported_and_can_cancel)
 int main(void)
 {
     return RUN(
-        CASE(the_flat_is_within_the_error_that_it_states), CASE(the_flat_converges_to_its_reference),
-        CASE(the_bits_are_the_same_at_any_thread_count), CASE(every_instruction_set_agrees),
-        CASE(an_integrating_cube_keeps_its_energy), CASE(direct_light_follows_the_inverse_square_and_the_beam),
-        CASE(a_pane_passes_what_its_formula_says), CASE(doors_blinds_and_low_walls_stand_where_they_should),
-        CASE(hard_lamps_agree_with_the_referee), CASE(hundreds_of_lamps_add_up),
-        CASE(a_lamp_in_a_surface_shines_into_its_room_only), CASE(a_wall_that_two_levels_both_draw_is_one_wall),
+        CASE(the_flat_meets_its_reference), CASE(the_bits_are_the_same_at_any_thread_count),
+        CASE(every_instruction_set_agrees), CASE(an_integrating_cube_keeps_its_energy),
+        CASE(direct_light_follows_the_inverse_square_and_the_beam), CASE(a_pane_passes_what_its_formula_says),
+        CASE(doors_blinds_and_low_walls_stand_where_they_should), CASE(hard_lamps_agree_with_the_referee),
+        CASE(hundreds_of_lamps_add_up), CASE(a_lamp_in_a_surface_shines_into_its_room_only),
+        CASE(a_wall_that_two_levels_both_draw_is_one_wall),
         CASE(the_table_measures_rooms_to_the_faces_of_their_walls), CASE(progress_is_reported_and_can_cancel));
 }

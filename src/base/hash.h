@@ -29,6 +29,9 @@ static inline uint64_t lp_hash_text(uint64_t hash, const char *text)
     return lp_hash(hash, fnv);
 }
 
+// The step that spreads fractions most evenly.
+#define LP_GOLDEN 0x9e3779b9U
+
 // Steps that spread pairs of fractions evenly over a square: the inverse of the plastic number, and of its square.
 #define LP_KRONECKER_U 0xc13fa9a9U
 #define LP_KRONECKER_V 0x91e10da5U

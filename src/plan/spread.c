@@ -10,7 +10,7 @@
 // taken to start, so that one which touches a wall of no thickness does not light its other side.
 #define WIDEST 0.6
 #define CLOSEST 0.005
-#define INSET 0.001
+#define INSET 0.0003
 
 // A point that adds less than this share of its own region is not drawn, and ends the search around it.
 #define WORTHWHILE 5e-5

@@ -22,6 +22,12 @@ static inline lp_vec3 lp_place_point(const lp_placement *p, lp_vec3 v)
     return lp_add3(p->origin, lp_place_direction(p, v));
 }
 
+static inline lp_placement lp_place_within(const lp_placement *outer, lp_placement p)
+{
+    return (lp_placement){ lp_place_direction(outer, p.x), lp_place_direction(outer, p.y),
+                           lp_place_direction(outer, p.z), lp_place_point(outer, p.origin) };
+}
+
 // `corner` counts through the part, three to a triangle.
 static inline lp_vec3 lp_part_corner(const lp_placement *p, const lp_mesh_part *part, int corner)
 {

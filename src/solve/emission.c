@@ -91,8 +91,9 @@ lp_float3 lp_lamp_place(const lp_sources *sources, const lp_lamp *lamp, float x,
         y = radius * sinf(angle);
     }
     lp_float3 p = lamp->emitter.position, a = lamp->right, b = lamp->up, n = lamp->emitter.axis;
-    float u = x * lamp->half_width, v = y * lamp->half_height,
-          w = lamp->shape == LP_LAMP_PANEL ? sources->clearance : 0;
+    float w = lamp->shape == LP_LAMP_PANEL ? sources->clearance : 0;
+    float u = copysignf((float)lp_clamp(lamp->half_width - 2 * w, 0, fabsf(x) * lamp->half_width), x);
+    float v = copysignf((float)lp_clamp(lamp->half_height - 2 * w, 0, fabsf(y) * lamp->half_height), y);
     return (lp_float3){ p.x + (u * a.x + v * b.x + w * n.x), p.y + (u * a.y + v * b.y + w * n.y),
                         p.z + (u * a.z + v * b.z + w * n.z) };
 }

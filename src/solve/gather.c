@@ -102,15 +102,15 @@ static void cast_band(gatherer *g, const lp_station *s, const spirals *from, int
                       float each)
 {
     enum { SECTOR_BITS = 5 };
-    const uint32_t golden = 0x9e3779b9U;
     lp_wave *wave = &g->wave;
     int next[(1 << SECTOR_BITS) + 1] = { wave->count };
     for (int32_t k = first; k < end; k++)
-        for (int set = 0; set < s->sets; set++) next[((from->turn[set] + k * golden) >> (32 - SECTOR_BITS)) + 1]++;
+        for (int set = 0; set < s->sets; set++)
+            next[((from->turn[set] + k * LP_GOLDEN) >> (32 - SECTOR_BITS)) + 1]++;
     for (int sector = 0; sector < 1 << SECTOR_BITS; sector++) next[sector + 1] += next[sector];
     for (int32_t k = first; k < end; k++) {
         for (int set = 0; set < s->sets; set++) {
-            uint32_t turn = from->turn[set] + k * golden;
+            uint32_t turn = from->turn[set] + k * LP_GOLDEN;
             int i = next[turn >> (32 - SECTOR_BITS)]++;
             wave->u[i] = ((float)k + from->shift[set]) * each;
             wave->v[i] = lp_fraction(turn);
@@ -181,7 +181,7 @@ void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t
     for (int r = 0; r < count; r++) {
         lp_station s = { receivers[r].position, receivers[r].normal, { 1, 1, 1 },
                          r * LP_TAGS_EACH,      job->gather_sets,    0 };
-        lp_link_sources(&g.linker, &s, SHADOW_SHARE * (float)s.sets * (float)rays,
+        lp_link_sources(&g.linker, &s, fmaxf(SHADOW_SHARE * (float)s.sets * (float)rays, job->least_shadow_rays),
                         job->sources.tree.count <= FEW_SOURCES);
         cast(&g, &s, rays);
     }

@@ -21,6 +21,7 @@ typedef struct lp_job {
     lp_surroundings surroundings;
     lp_patches patches;
     int gather_sets;
+    float least_shadow_rays; // for each receiver in each round
     lp_progress progress;
     double rays_done, rays_planned; // in this round
 } lp_job;

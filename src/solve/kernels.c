@@ -119,6 +119,13 @@ static lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wid
     return lp_sum(place, lp_times(lp_difference(top, place), lp_select(lp_less(depth, zero), zero, share)));
 }
 
+// As lp_lamp_place has it.
+static lp_wide in_from_edge(lp_wide place, lp_wide half, float clearance)
+{
+    lp_wide most = lp_greatest(half - 2 * clearance, lp_all(0));
+    return lp_greatest(lp_least(place, most), -most);
+}
+
 static void shine_panels(lp_panel_links *p)
 {
     lp_links *links = &p->links;
@@ -132,10 +139,20 @@ static void shine_panels(lp_panel_links *p)
         lp_span x = open_part(p, 0, i, receiver.x, receiver.z), y = open_part(p, 1, i, receiver.y, receiver.z);
         lp_store(wave->strength + i, lp_form_factor(x, y, receiver, normal));
         lp_wide3 place = place_in_cell(x, y, lp_load(wave->u + i), lp_load(wave->v + i), receiver, normal);
+        place.x = in_from_edge(place.x, lp_load(p->half[0] + i), p->clearance);
+        place.y = in_from_edge(place.y, lp_load(p->half[1] + i), p->clearance);
         lp_wide3 from_centre =
             lp_sum(lp_sum(lp_times(right, place.x), lp_times(up, place.y)), lp_times(front, lp_all(p->clearance)));
         store3(&links->emitter, i, lp_sum(centre, from_centre));
     }
+}
+
+static void find_ranges(const float *radiance, const float *half_width, const float *half_height, float *ranges,
+                        int count)
+{
+    for (int i = 0; i < count; i += LP_LANES)
+        lp_store(ranges + i,
+                 lp_default_range(lp_load(radiance + i), lp_load(half_width + i), lp_load(half_height + i)));
 }
 
 static void shadow(void *scene, lp_links *links, bool coherent)
@@ -151,4 +168,5 @@ static void shadow(void *scene, lp_links *links, bool coherent)
     }
 }
 
-const lp_kernels WITH_LANES(lp_kernels_, LP_LANES) = { LP_LANES, scatter, shine, shine_panels, shadow };
+const lp_kernels WITH_LANES(lp_kernels_,
+                            LP_LANES) = { LP_LANES, scatter, shine, shine_panels, find_ranges, shadow };

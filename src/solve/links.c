@@ -136,7 +136,7 @@ typedef struct view {
     bool exact;
 } view;
 
-static void link_panel_cell(const view *v, const cell *c, float weight, int32_t tag, uint64_t bits)
+static void link_panel_cell(const view *v, const cell *c, float weight, int32_t tag, float across, float down)
 {
     lp_panel_links *p = &v->linker->panels;
     const lp_lamp *lamp = v->lamp;
@@ -150,12 +150,13 @@ static void link_panel_cell(const view *v, const cell *c, float weight, int32_t 
         p->low[k][i] = c->low[k] * v->half[k];
         p->high[k][i] = c->high[k] * v->half[k];
     }
-    p->links.wave.u[i] = lp_fraction((uint32_t)bits);
-    p->links.wave.v[i] = lp_fraction((uint32_t)(bits >> 32));
+    p->links.wave.u[i] = across;
+    p->links.wave.v[i] = down;
     if (i + 1 == LP_WAVE) flush_panels(v->linker);
 }
 
-// Cuts a cell into as many near squares as each set has rays for.
+// Cuts a cell into as many near squares as each set has rays for. The places in a row of them are at evenly spread
+// heights, and likewise in a column, since most shadows' edges run along one or the other.
 static void link_grid(const view *v, const cell *c, lp_draw draw)
 {
     float size[2] = { c->high[0] - c->low[0], c->high[1] - c->low[1] },
@@ -164,18 +165,21 @@ static void link_grid(const view *v, const cell *c, lp_draw draw)
     int columns = (int)lp_clamp(sqrtf(each * aspect) + 0.5F, 1, each),
         rows = (int)lp_max(each / (float)columns + 0.5F, 1);
     float step[2] = { size[0] / (float)columns, size[1] / (float)rows };
+    uint64_t shifts[LP_SETS];
+    for (int set = 0; set < draw.sets; set++) shifts[set] = lp_random_bits(&v->linker->stream);
     for (int i = 0; i < columns * rows; i++) {
         int row = i / columns, column = i % columns;
         cell part = { .low = { c->low[0] + (float)column * step[0], c->low[1] + (float)row * step[1] } };
         for (int k = 0; k < 2; k++) part.high[k] = part.low[k] + step[k];
-        for (int32_t tag = draw.tag; tag < draw.tag + draw.sets; tag++) {
-            uint64_t bits = lp_random_bits(&v->linker->stream);
+        for (int set = 0; set < draw.sets; set++) {
+            int32_t tag = draw.tag + set;
+            float across = lp_fraction((uint32_t)shifts[set] + row * LP_GOLDEN + column * LP_KRONECKER_V);
+            float down = lp_fraction((uint32_t)(shifts[set] >> 32) + column * LP_GOLDEN + row * LP_KRONECKER_U);
             if (v->exact) {
-                link_panel_cell(v, &part, draw.weight, tag, bits);
+                link_panel_cell(v, &part, draw.weight, tag, across, down);
                 continue;
             }
-            float x = part.low[0] + step[0] * lp_fraction((uint32_t)bits),
-                  y = part.low[1] + step[1] * lp_fraction((uint32_t)(bits >> 32));
+            float x = part.low[0] + step[0] * across, y = part.low[1] + step[1] * down;
             link_place(v->linker, v->station, v->lamp,
                        lp_lamp_place(v->linker->sources, v->lamp, v->scale * x, v->scale * y),
                        draw.weight * step[0] * step[1] / 4, tag);

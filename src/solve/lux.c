@@ -3,8 +3,7 @@
 
 enum { MOST_SENSORS = 10000000, SURVEYED = 64 };
 
-// A sensor reads from this far in front of where it is, so that one on a surface is clear of it. The grid moves a
-// face by less.
+// A sensor on a surface is in the air this far in front of where it is. The grid moves a face by less.
 #define STAND_OFF 0.0002
 
 // A ceiling may have made way for the floor above by this much, and a sensor on it with it.
@@ -43,9 +42,20 @@ static lp_status check_request(const lp_scene *scene, const lp_sensor *sensors, 
     return LP_OK;
 }
 
-// Returns how many are in the air.
-static int32_t place_receivers(const lp_shell *shell, const lp_sensor *sensors, int count, lp_receiver *receivers)
+// Brings it back toward where it was put, as far as keeps it clear of the surface.
+static lp_vec3 settle(const lp_tracer *tracer, lp_vec3 at, lp_vec3 normal)
 {
+    float margin = 8 * tracer->lift;
+    lp_hit hit =
+        lp_tracer_shoot(tracer, lp_narrow(at), lp_narrow(lp_scale3(normal, -1)), 0, (float)STAND_OFF + margin);
+    return lp_along3(at, normal, -lp_max(hit.distance - margin, 0));
+}
+
+// Returns how many are in the air.
+static int32_t place_receivers(const lp_tracer *tracer, const lp_sensor *sensors, int count,
+                               lp_receiver *receivers)
+{
+    const lp_shell *shell = tracer->shell;
     int32_t placed = 0;
     for (int i = 0; i < count; i++) {
         lp_vec3 normal = lp_unit3(sensors[i].normal),
@@ -57,8 +67,8 @@ static int32_t place_receivers(const lp_shell *shell, const lp_sensor *sensors, 
             if (lp_shell_seat(shell, at, seats) == 0) continue;
             at = seats[0];
         }
-        receivers[placed++] =
-            (lp_receiver){ lp_narrow(lp_sub3(at, shell->origin)), lp_narrow(normal), i, .rays = 0 };
+        receivers[placed++] = (lp_receiver){ lp_narrow(settle(tracer, lp_sub3(at, shell->origin), normal)),
+                                             lp_narrow(normal), i, .rays = 0 };
     }
     return placed;
 }
@@ -108,7 +118,7 @@ static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_read
     const lp_lux_options *options = job->options;
     lp_receiver *receivers = LP_NEW(&job->arena, lp_receiver, count);
     if (!receivers) return LP_OUT_OF_MEMORY(error);
-    int32_t placed = place_receivers(&job->shell, sensors, count, receivers);
+    int32_t placed = place_receivers(&job->tracer, sensors, count, receivers);
     lp_lux_summary result = { .lanes = job->tracer.kernels->lanes };
     if (placed > 0 && job->sources.lamps.count > 0) {
         if (!prepare(job, receivers, placed)) return LP_OUT_OF_MEMORY(error);

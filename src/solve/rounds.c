@@ -232,6 +232,8 @@ static void plan_pilot(controller *c)
     double each = 320 - 192 * lp_clamp(-job->sources.tree.items->forward.y / 0.4, 0, 1);
     int32_t rays = (int32_t)(lp_max(lp_min(each, c->count < 1000 ? 320 : 160) * effort, 16384.0 / c->count) /
                              job->gather_sets);
+    // A few receivers can afford penumbrae that are far better than the error asks.
+    job->least_shadow_rays = (float)(65536 * effort * effort / c->count);
     int32_t stride = (c->block_count + PILOT_BLOCKS - 1) / PILOT_BLOCKS;
     for (int32_t i = 0; i < c->block_count; i++)
         c->blocks[i] =

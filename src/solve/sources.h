@@ -64,8 +64,10 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     double lumens;
-    double crowds;   // the number of lamps, with those near each other counted as one
-    float clearance; // a panel's rays start and end this far in front of it, clear of a surface that it lies in
+    double crowds; // the number of lamps, with those near each other counted as one
+    // A panel's rays start and end this far in front of it and twice this in from its edges, clear of a surface
+    // that it lies in and of a wall that it touches.
+    float clearance;
 } lp_sources;
 
 // Lists the lamps that shine, and tells of those that are buried.

@@ -75,6 +75,10 @@ typedef struct lp_kernels {
     // barn doors hide; its form factor in `strength`, negative from behind; and the place in `emitter`.
     void (*shine_panels)(lp_panel_links *panels);
 
+    // The default ranges of rectangles (light/rect.h). The lists have room for a whole wave.
+    void (*find_ranges)(const float *radiance, const float *half_width, const float *half_height, float *ranges,
+                        int count);
+
     // Where `strength` is above 0, finds the `face` that is in the way, with `direction` and `distance`.
     void (*shadow)(void *scene, lp_links *links, bool coherent);
 } lp_kernels;

@@ -2,7 +2,9 @@
 // backward tracer it has no trouble with a narrow beam on a ceiling.
 #include "support/referee.h"
 
+#include "light/profile.h"
 #include "plan/loops.h"
+#include "scene/fitting.h"
 #include "solve/embree.h"
 #include "solve/tracer.h"
 
@@ -50,7 +52,52 @@ typedef struct emitter {
     lp_vec3 at, axis;
     double n;
     lp_rgb lumens;
+    // While it is a place on a lamp.
+    const lp_profile_def *profile;
+    lp_aim aim;
+    const lp_light_def *hooded;
+    lp_vec2 on_face;
 } emitter;
+
+// What a profile or barn doors make of the light that goes one way.
+static double modifier(const emitter *e, lp_vec3 way)
+{
+    lp_vec3 own = { lp_dot3(way, e->aim.c0), lp_dot3(way, e->aim.c90), lp_dot3(way, e->aim.nadir) };
+    if (e->profile) return 4 * LP_PI * lp_profile_toward(e->profile, own) / e->profile->flux;
+    if (!e->hooded) return 1;
+    double angle = e->hooded->barn_door_angle * LP_DEGREE, length = e->hooded->barn_door_length,
+           t = length * cos(angle) / own.z;
+    return fabs(e->on_face.x + t * own.x) < e->hooded->half_width + length * sin(angle) &&
+           fabs(e->on_face.z + t * own.y) < e->hooded->half_height + length * sin(angle);
+}
+
+// A place on a light, at random.
+static emitter place_on(world *w, const lp_scene *scene, const lp_light_def *light)
+{
+    emitter e = { light->position, .lumens = lp_rgb_scale(lp_light_hue(light), (float)light->lumens),
+                  .profile = lp_light_profile(scene, light), .aim = lp_light_aim(light) };
+    e.axis = e.aim.nadir;
+    e.n = light->kind == LP_SPOT   ? -log(2) / log(cos(light->beam_angle * LP_PI / 360))
+          : light->kind == LP_RECT ? 1
+                                   : -1;
+    lp_vec2 p;
+    do p = (lp_vec2){ draw(&w->stream, -1, 1), draw(&w->stream, -1, 1) };
+    while (e.profile && e.profile->round && lp_length(p) > 1);
+    if (e.profile) e.on_face = (lp_vec2){ p.x * e.profile->length / 2, p.z * e.profile->width / 2 };
+    if (light->kind == LP_RECT) {
+        e.on_face = (lp_vec2){ p.x * light->half_width, p.z * light->half_height };
+        if (light->two_sided && draw(&w->stream, 0, 1) < 0.5)
+            e.axis = lp_scale3(e.axis, -1);
+        else if (light->barn_door_angle < 90)
+            e.hooded = light;
+    }
+    double along = light->kind == LP_STRIP ? draw(&w->stream, 0, lp_strip_length(light)) : -1;
+    for (const lp_vec3 *from = light->points.points; along >= 0;
+         along -= lp_length3(lp_sub3(from[1], from[0])), from++)
+        e.at = lp_along3(from[0], lp_unit3(lp_sub3(from[1], from[0])), along);
+    e.at = lp_sub3(lp_along3(lp_along3(e.at, e.aim.c0, e.on_face.x), e.aim.c90, e.on_face.z), w->shell.origin);
+    return e;
+}
 
 static void shine(const world *w, const emitter *e, const lp_sensor *sensors, int count, double *lux)
 {
@@ -62,7 +109,7 @@ static void shine(const world *w, const emitter *e, const lp_sensor *sensors, in
                                        : 0;
         if (facing > 0 && candela > 0 &&
             shoot(w, e->at, way, lp_length3(offset)).hit.geomID == RTC_INVALID_GEOMETRY_ID)
-            lux[i] += lp_luminance(e->lumens) * candela * facing / lp_dot3(offset, offset);
+            lux[i] += lp_luminance(e->lumens) * modifier(e, way) * candela * facing / lp_dot3(offset, offset);
     }
 }
 
@@ -80,7 +127,10 @@ static bool bounce(world *w, emitter *e)
     e->axis = lp_scale3(normal, side ? -1 : 1);
     e->at = lp_add3(lp_add3(e->at, lp_scale3(way, ray.ray.tfar)), lp_scale3(e->axis, 1e-5));
     e->n = 1;
-    e->lumens = lp_rgb_times(e->lumens, w->shell.surfaces.items[surface].albedo);
+    e->lumens =
+        lp_rgb_scale(lp_rgb_times(e->lumens, w->shell.surfaces.items[surface].albedo), (float)modifier(e, way));
+    e->profile = NULL;
+    e->hooded = NULL;
     return true;
 }
 
@@ -91,14 +141,11 @@ void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp
     memset(lux, 0, count * sizeof *lux);
     for (lp_light_id id = { 0 }; lp_light_next(h.scene, &id);) {
         const lp_light_def *light = lp_light_get(h.scene, id);
-        emitter lamp = { lp_sub3(light->position, w.shell.origin), lp_unit3(light->direction),
-                         light->kind == LP_SPOT ? -log(2) / log(cos(light->beam_angle * LP_PI / 360)) : -1,
-                         lp_rgb_scale(lp_color_hue(light->color < 0 ? 0xffffff : light->color),
-                                      (float)light->lumens) };
-        shine(&w, &lamp, sensors, count, lux);
-        lamp.lumens = lp_rgb_scale(lamp.lumens, 1.0F / (float)paths_per_lamp);
         for (int path = 0; path < paths_per_lamp; path++) {
-            emitter e = lamp;
+            emitter e = place_on(&w, h.scene, light);
+            if (path == 0 && light->kind <= LP_SPOT) shine(&w, &e, sensors, count, lux);
+            e.lumens = lp_rgb_scale(e.lumens, 1.0F / (float)paths_per_lamp);
+            if (light->kind > LP_SPOT) shine(&w, &e, sensors, count, lux);
             for (int depth = 0; bounce(&w, &e); depth++) {
                 shine(&w, &e, sensors, count, lux);
                 if (depth < 2) continue;

@@ -49,7 +49,7 @@ static lp_placement read_frame(lp_mesh_reader *r)
         lp_placement turned = { lp_unit3(root.x), lp_unit3(root.y), lp_unit3(root.z), same.origin };
         return def->file_up == LP_UP_Z ? same : turned;
     }
-    if (lp_has_ending(r->path, ".gltf") || lp_has_ending(r->path, ".glb")) {
+    if (lp_is_gltf(r->path)) {
         def->file_units = 1;
         def->file_up = LP_UP_Y;
     }
@@ -61,12 +61,11 @@ static void list_nodes(lp_mesh_reader *r)
     LP_PUSH(&r->arena, &r->nodes, (lp_mesh_node){ r->model->mRootNode, read_frame(r) });
     for (int32_t i = 0; i < r->nodes.count; i++) {
         const lp_mesh_node parent = r->nodes.items[i];
-        const lp_placement *outer = &parent.placement;
         for (unsigned k = 0; k < parent.node->mNumChildren; k++) {
-            lp_placement p = placement_of(&parent.node->mChildren[k]->mTransformation);
-            p = (lp_placement){ lp_place_direction(outer, p.x), lp_place_direction(outer, p.y),
-                                lp_place_direction(outer, p.z), lp_place_point(outer, p.origin) };
-            LP_PUSH(&r->arena, &r->nodes, (lp_mesh_node){ parent.node->mChildren[k], p });
+            const struct aiNode *child = parent.node->mChildren[k];
+            LP_PUSH(&r->arena, &r->nodes,
+                    (lp_mesh_node){ child,
+                                    lp_place_within(&parent.placement, placement_of(&child->mTransformation)) });
         }
     }
 }
@@ -209,7 +208,7 @@ lp_status lp_mesh_replace(lp_scene *scene, const lp_mesh_def *def, lp_mesh_id ol
     if (status == LP_OK) status = lp_mesh_parse(&r);
     if (status == LP_OK) list_nodes(&r);
     if (status == LP_OK) status = read_parts(&r, scene);
-    if (status == LP_OK && def->lights) lp_mesh_list_lights(&r, scene);
+    if (status == LP_OK && def->lights) status = lp_mesh_list_lights(&r, scene);
     aiReleaseImport(r.model);
     if (status == LP_OK) status = store(&r, scene, &old);
     if (status != LP_OK) lp_error_prefix(error, "%s: ", r.path);

@@ -73,6 +73,30 @@ static void close_file(struct aiFileIO *io, struct aiFile *file)
     (void)fclose(stream_of(file));
 }
 
+static bool is_sound_node(const struct aiScene *model, const struct aiNode *node)
+{
+    bool sound = node != NULL;
+    for (unsigned i = 0; sound && i < node->mNumMeshes; i++) sound = node->mMeshes[i] < model->mNumMeshes;
+    for (unsigned i = 0; sound && i < node->mNumChildren; i++) sound = is_sound_node(model, node->mChildren[i]);
+    return sound;
+}
+
+// Only what is used is checked. Assimp's own validation refuses ordinary files, such as one with two lamps of one
+// name.
+static bool is_sound(const struct aiScene *model)
+{
+    bool sound = is_sound_node(model, model->mRootNode);
+    for (unsigned m = 0; sound && m < model->mNumMeshes; m++) {
+        const struct aiMesh *mesh = model->mMeshes[m];
+        sound = mesh && mesh->mMaterialIndex < model->mNumMaterials &&
+                (mesh->mNumFaces == 0 || (mesh->mFaces && mesh->mVertices));
+        for (unsigned f = 0; sound && f < mesh->mNumFaces; f++)
+            for (unsigned k = 0; k < mesh->mFaces[f].mNumIndices; k++)
+                sound &= mesh->mFaces[f].mIndices[k] < mesh->mNumVertices;
+    }
+    return sound;
+}
+
 bool lp_is_mesh_file(const char *path)
 {
     // Assimp reads many more, and is not safe with all of them.
@@ -95,10 +119,12 @@ lp_status lp_mesh_parse(lp_mesh_reader *r)
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     // The up axis is ours to apply, since a scene may overrule it.
     aiSetImportPropertyInteger(settings, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
-    r->model = aiImportFileExWithProperties(r->path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &io,
-                                            settings);
+    r->model = aiImportFileExWithProperties(r->path, 0, &io, settings);
     aiReleasePropertyStore(settings);
-    if (!r->model || !r->model->mRootNode) {
+    if (r->model && !is_sound(r->model))
+        return LP_REFUSE(r->error, "it names a vertex, mesh or material that it does not have; export it again");
+    if (r->model) r->model = aiApplyPostProcessing(r->model, aiProcess_Triangulate);
+    if (!r->model) {
         const char *reason = lp_decode_name(&r->arena, aiGetErrorString());
         return LP_REFUSE(r->error, "it cannot be read as a mesh (%s); export it again",
                          reason ? reason : "it is empty");

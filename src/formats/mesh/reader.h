@@ -33,7 +33,12 @@ typedef struct lp_mesh_reader {
 lp_status lp_mesh_parse(lp_mesh_reader *r);
 
 // Fills in `lights` and `profiles`, with ids that the scene does not have.
-void lp_mesh_list_lights(lp_mesh_reader *r, const lp_scene *scene);
+lp_status lp_mesh_list_lights(lp_mesh_reader *r, const lp_scene *scene);
+
+static inline bool lp_is_gltf(const char *path)
+{
+    return lp_has_ending(path, ".gltf") || lp_has_ending(path, ".glb");
+}
 
 bool lp_is_mesh_file(const char *path);
 

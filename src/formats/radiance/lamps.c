@@ -19,8 +19,8 @@ static void put_turns(lp_text *text, const lp_lamp *lamp)
     lp_vec3 x = lp_to_radiance(lp_widen(lamp->c0)), y = lp_to_radiance(lp_widen(lamp->c90)), z = lp_cross3(x, y);
     double level = hypot(x.x, x.y);
     bool upright = level < 1e-5;
-    lp_text_put(text, " . -rx %6 -ry %6 -rz %6 0", upright ? 0 : atan2(y.z, z.z) / LP_DEGREE, atan2(-x.z, level) / LP_DEGREE,
-                (upright ? atan2(-y.x, y.y) : atan2(x.y, x.x)) / LP_DEGREE);
+    lp_text_put(text, " . -rx %6 -ry %6 -rz %6 0", upright ? 0 : atan2(y.z, z.z) / LP_DEGREE,
+                atan2(-x.z, level) / LP_DEGREE, (upright ? atan2(-y.x, y.y) : atan2(x.y, x.x)) / LP_DEGREE);
 }
 
 // The most steps that all the angles fall on, if there is such a number within the limit.
@@ -35,8 +35,8 @@ static int steps_over(lp_values angles, double span)
     return MOST_STEPS;
 }
 
-// In the formula, G and C stand for the place in the table, which has an even step each way and starts at the sixth
-// argument. Radiance takes no formula of over 511 characters, and arg() rounds.
+// In the formula, G and C stand for the place in the table, which has an even step each way and starts at the
+// sixth argument. Radiance takes no formula of over 511 characters, and arg() rounds.
 static void put_table(lp_text *text, const lp_lamp *lamp)
 {
     static const char formula[] = "if(G,if(A1-1.999999-G,linterp(frac(C),"
@@ -47,18 +47,20 @@ static void put_table(lp_text *text, const lp_lamp *lamp)
     int rows = steps_over(p->gamma, last - first), planes = steps_over(p->planes, 360);
     lp_text_put(text, "void brightfunc beam 8 ");
     for (const char *c = formula; *c; c++)
-        lp_text_put(text, "%s", *c == 'G' ? "(Acos(Dz)*A2-A3)" : *c == 'C' ? "atan2(Dy,Dx)*A4+A5" : (char[]){ *c, 0 });
+        lp_text_put(text, "%s",
+                    *c == 'G'   ? "(Acos(Dz)*A2-A3)"
+                    : *c == 'C' ? "atan2(Dy,Dx)*A4+A5"
+                                : (char[]){ *c, 0 });
     put_turns(text, lamp);
     // One more angle and one more plane than are needed, for a direction right at the end of the table.
     double step = (last - first) / rows;
-    lp_text_put(text, " %d %d %r %r %r %r", 5 + (planes + 2) * (rows + 2), rows + 2, 1 / (step * LP_DEGREE), first / step - 1e-9,
-                planes / (2 * LP_PI), planes / 2.0 + 1e-9);
+    lp_text_put(text, " %d %d %r %r %r %r", 5 + (planes + 2) * (rows + 2), rows + 2, 1 / (step * LP_DEGREE),
+                first / step - 1e-9, planes / (2 * LP_PI), planes / 2.0 + 1e-9);
     for (int plane = 0; plane < planes + 2; plane++)
         for (int row = 0; row < rows + 2; row++)
-            lp_text_put(
-                text, row ? " %6" : "\n%6",
-                4 * LP_PI / p->flux *
-                    lp_profile_at(p, 360.0 * plane / planes, lp_min(first + step * row, last)));
+            lp_text_put(text, row ? " %6" : "\n%6",
+                        4 * LP_PI / p->flux *
+                            lp_profile_at(p, 360.0 * plane / planes, lp_min(first + step * row, last)));
     lp_text_put(text, "\n");
 }
 
@@ -109,7 +111,9 @@ static void put_points(lp_text *text, const lp_job *job, const lp_lamp *lamp, in
 static void put_corner(lp_text *text, const lp_job *job, const lp_lamp *lamp, int k, bool mouth)
 {
     float x = k % 4 == 1 || k % 4 == 2 ? 1 : -1, y = k % 4 >= 2 ? 1 : -1;
-    lp_vec3 p = lp_widen(lp_lamp_place(&job->sources, lamp, x, y));
+    lp_vec3 p =
+        lp_along3(lp_widen(lp_lamp_place(&job->sources, lamp, 0, 0)), lp_widen(lamp->right), x * lamp->half_width);
+    p = lp_along3(p, lp_widen(lamp->up), y * lamp->half_height);
     lp_vec3 out = lp_along3(lp_scale3(lp_widen(lamp->right), x), lp_widen(lamp->up), y);
     if (mouth) p = lp_along3(lp_along3(p, out, lamp->door_spread), lp_widen(lamp->emitter.axis), lamp->door_depth);
     lp_put_radiance_point(text, &job->shell, p);
