@@ -10,7 +10,8 @@ file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
 add_executable(lumenplan_bench ${bench_sources} ${PROJECT_SOURCE_DIR}/tests/support/map_file.c)
 lumenplan_own_code(lumenplan_bench)
 target_include_directories(lumenplan_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_compile_definitions(lumenplan_bench PRIVATE _DEFAULT_SOURCE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+target_compile_definitions(lumenplan_bench PRIVATE _DEFAULT_SOURCE LP_EMBREE=${embree_VERSION_MAJOR}
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CASES_DIR="${LUMENPLAN_CASES}" LUMENPLAN="$<TARGET_FILE:lumenplan>")
-target_link_libraries(lumenplan_bench PRIVATE lumenplan::lumenplan cgal_peer PkgConfig::formats)
+target_link_libraries(lumenplan_bench PRIVATE lumenplan::lumenplan cgal_peer embree PkgConfig::formats)
 add_dependencies(lumenplan_bench lumenplan)

@@ -31,10 +31,22 @@ void judge(const char *what, double figure, const char *unit, bool at_least, dou
 // A scene file of a grid of rooms, 4 m by 3.5 m, with a door in each wall and five lamps in each room.
 void write_rooms(const char *path, int columns, int rows);
 
+FILE *open_or_end(const char *path, const char *mode);
+
+// The CPU seconds from a loaded scene to its lux at up to 256 sensors, on one thread.
+double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, uint64_t seed, double *lux);
+
+// Prints the median of that at 2% over up to 21 seeds, with the true error, and returns it.
+double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference, int runs);
+
 void bench_visibility(void);
 void bench_houseplan(void);
 void bench_large_plans(void);
-void bench_flat(const char *radiance);
+void bench_radiance(const char *radiance);
+void bench_many_lamps(void);
+void bench_form_factor(void);
+void bench_mesh_memory(void); // writes the files that the next reads
+void bench_mesh_speed(void);
 void bench_threads(void);
 
 #endif

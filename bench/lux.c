@@ -1,13 +1,16 @@
+// Lux to 2%, beside Radiance; and with ten times the lamps.
 #include "bench.h"
-#include "light/pane.h"
 
-#define FLAT SOURCE_DIR "/tests/data/flat-bulbs.plan.json"
-#define SENSORS SOURCE_DIR "/tests/data/flat.sensors"
-#define REFERENCE SOURCE_DIR "/tests/data/flat-bulbs.tsv"
+#define LUX_DIR CASES_DIR "/lux/"
 
-enum { COUNT = 143, RUNS = 21 };
+enum { MOST_SENSORS = 256, RUNS = 21, RADIANCE_RUNS = 7 };
 
-static FILE *open_or_end(const char *path, const char *mode)
+typedef struct race {
+    const char *name, *form, *building;
+    double least;
+} race;
+
+FILE *open_or_end(const char *path, const char *mode)
 {
     FILE *file = fopen(path, mode);
     MUST(file ? LP_OK : LP_FAIL(&fault, LP_IO_ERROR, "cannot open %s", path));
@@ -19,129 +22,148 @@ static void read_column(const char *path, int header_lines, int column, double *
 {
     FILE *file = open_or_end(path, "r");
     char line[256], *rest;
-    for (int i = -header_lines; i < COUNT && (rest = fgets(line, sizeof line, file)); i++)
+    for (int i = -header_lines; i < MOST_SENSORS && (rest = fgets(line, sizeof line, file)); i++)
         for (int k = 0; i >= 0 && k <= column; k++) values[i] = strtod(rest, &rest);
     (void)fclose(file);
 }
 
-static double rms_error(const double *lux)
+static double rms_error(const double *lux, const double *reference, int count)
 {
-    double reference[COUNT] = { 0 }, squares = 0;
-    read_column(REFERENCE, 1, 3, reference);
-    for (int i = 0; i < COUNT; i++) squares += pow(lux[i] / reference[i] - 1, 2);
-    return sqrt(squares / COUNT);
+    double squares = 0;
+    for (int i = 0; i < count; i++) squares += reference[i] > 0 ? pow(lux[i] / reference[i] - 1, 2) : 0;
+    return sqrt(squares / count);
 }
 
-// The same flat as a few large polygons, which suit Radiance better than our shell would. Radiance's watts stand
-// for lumens.
-static void write_radiance_scene(const lp_scene *scene)
+double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, uint64_t seed, double *lux)
 {
-    static char vertices[4096][64];
-    FILE *in = open_or_end(CASES_DIR "/lux/flat.obj", "r"), *out = open_or_end("flat.rad", "w");
-    const char *const matt[][2] = { { "floor", "floor" },       { "wall", "wall" },
-                                    { "ceiling", "ceiling" },   { "reveal", "wall" },
-                                    { "exterior", "wall" },     { "furniture", "furniture" },
-                                    { "panel_body", "ceiling" } };
-    for (int i = 0; i < LP_COUNT(matt); i++) {
-        double r = lp_material_factor(scene, matt[i][1]);
-        (void)fprintf(out, "void plastic %s 0 0 5 %g %g %g 0 0\n", matt[i][0], r, r, r);
-    }
-    double t = lp_pane_transmissivity(lp_material_factor(scene, "glass"));
-    (void)fprintf(out, "void glass glass 0 0 3 %g %g %g\n", t, t, t);
-    char line[256], material[64] = "wall";
-    for (int count = 1, face = 0; fgets(line, sizeof line, in) && count < LP_COUNT(vertices);) {
-        if (sscanf(line, "usemtl %63s", material) == 1) continue;
-        count += line[1] == ' ' && sscanf(line, "v %63[^\n]", vertices[count]) == 1;
-        long corners[16];
-        int n = 0;
-        for (char *rest = line + 1; line[0] == 'f' && n < 16 && (corners[n] = strtol(rest, &rest, 10)) > 0;) n++;
-        if (n > 0) (void)fprintf(out, "%s polygon f%d 0 0 %d\n", material, face++, 3 * n);
-        for (int i = 0; i < n; i++) (void)fprintf(out, " %s\n", vertices[corners[i]]);
-    }
-    for (lp_light_id id = { 0 }; lp_light_next(scene, &id);) {
-        const lp_light_def *lamp = lp_light_get(scene, id);
-        const double radius = 0.01, luminance = lamp->lumens / (4 * LP_PI * LP_PI * radius * radius);
-        (void)fprintf(out, "void light %s 0 0 3 %g %g %g\n%s sphere bulb 0 0 4 %g %g %g %g\n", lamp->id, luminance,
-                      luminance, luminance, lamp->id, lamp->position.x, lamp->position.y, lamp->position.z,
-                      radius);
-    }
-    (void)fclose(in);
-    (void)fclose(out);
+    lp_lux_options options = lp_lux_defaults();
+    lp_reading readings[MOST_SENSORS];
+    lp_plan *plan;
+    options.error = error;
+    options.seed = seed;
+    double start = cpu_seconds();
+    MUST(lp_plan_create_for_lux(scene, &plan, &fault));
+    MUST(lp_lux_at(plan, sensors->items, sensors->count, &options, readings, NULL, &fault));
+    lp_plan_destroy(plan);
+    for (int k = 0; k < sensors->count; k++) lux[k] = readings[k].lux;
+    return cpu_seconds() - start;
 }
 
-// The fastest settings that a search found for 2%. Returns its CPU seconds, less start-up and reading.
-static double time_radiance(const char *folder, const lp_scene *scene)
+double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference, int runs)
 {
-    char oconv[4200], rtrace[4200];
+    double times[RUNS], errors[RUNS], lux[MOST_SENSORS];
+    for (int i = 0; i < runs; i++) {
+        times[i] = time_lux(scene, sensors, 0.02, (uint64_t)i, lux);
+        errors[i] = rms_error(lux, reference, sensors->count);
+    }
+    double seconds = median(times, runs), error = median(errors, runs);
+    printf("  %-12s %7.1f ms; %.2f%% RMS (worst %.2f%%)\n", name, 1e3 * seconds, 100 * error, 100 * errors[runs - 1]);
+    return seconds;
+}
+
+// The fastest settings that a search found for 2%. Returns how many words.
+static int read_settings(const char *name, char *line, int size, const char **words)
+{
+    FILE *file = open_or_end(LUX_DIR "radiance.tsv", "r");
+    while (fgets(line, size, file) && strncmp(line, name, strlen(name)) != 0) continue;
+    (void)fclose(file);
+    int count = 0;
+    for (char *rest, *word = strtok_r(strrchr(line, '\t'), "\t \n", &rest); word; word = strtok_r(NULL, " \n", &rest)) words[count++] = word;
+    return count;
+}
+
+// On the scene that "convert" writes. Returns its CPU seconds, less start-up and reading.
+static double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors, const double *reference)
+{
+    char oconv[4200], rtrace[4200], line[256];
     (void)snprintf(oconv, sizeof oconv, "%s/oconv", folder);
     (void)snprintf(rtrace, sizeof rtrace, "%s/rtrace", folder);
-    write_radiance_scene(scene);
-    run_program((const char *[]){ oconv, "flat.rad", NULL }, NULL, "flat.oct", 1);
-    const char *const command[] = { rtrace,   "-I",  "-h",  "-aa", "0",    "-ab",      "10",
-                                    "-lr",    "-12", "-ad", "400", "-as",  "0",        "-lw",
-                                    "0.0025", "-ds", "0.3", "-dt", "0.03", "flat.oct", NULL };
-    usage idle = run_program(command, NULL, NULL, RUNS),
-          whole = run_program(command, SENSORS, "radiance.txt", RUNS);
-    double lux[COUNT] = { 0 };
+    run_program((const char *[]){ LUMENPLAN, "convert", building, "-o", "case.rad", "--quiet", NULL }, NULL, NULL, 1);
+    run_program((const char *[]){ oconv, "case.rad", NULL }, NULL, "case.oct", 1);
+    FILE *points = open_or_end("points.txt", "w");
+    for (const lp_sensor *s = sensors->items; s < sensors->items + sensors->count; s++)
+        (void)fprintf(points, "%g %g %g %g %g %g\n", s->position.x, -s->position.z, s->position.y, s->normal.x, -s->normal.z, s->normal.y);
+    (void)fclose(points);
+    const char *command[40] = { rtrace, "-I", "-h" };
+    command[3 + read_settings(name, line, sizeof line, command + 3)] = "case.oct";
+    usage idle = run_program(command, NULL, NULL, RADIANCE_RUNS), whole = run_program(command, "points.txt", "radiance.txt", RADIANCE_RUNS);
+    double lux[MOST_SENSORS] = { 0 };
     read_column("radiance.txt", 0, 1, lux);
-    printf("  Radiance  %6.1f ms; %.2f%% RMS. Whole process %.1f ms\n", 1e3 * (whole.cpu - idle.cpu),
-           100 * rms_error(lux), 1e3 * whole.cpu);
+    for (int i = 0; i < sensors->count; i++) lux[i] *= 179;
+    printf("  %-12s %7.1f ms; %.2f%% RMS. Whole process %.1f ms\n", "Radiance", 1e3 * (whole.cpu - idle.cpu),
+           100 * rms_error(lux, reference, sensors->count), 1e3 * whole.cpu);
     return whole.cpu - idle.cpu;
 }
 
-void bench_flat(const char *radiance)
+// Returns how many times as long Radiance takes.
+static double run_race(const race *r, const char *radiance)
 {
+    char building[4200], points[4200], answers[4200];
+    (void)snprintf(building, sizeof building, LUX_DIR "%s.%s.json", r->name, r->form);
+    (void)snprintf(points, sizeof points, LUX_DIR "%s.sensors", r->building);
+    (void)snprintf(answers, sizeof answers, LUX_DIR "%s.tsv", r->name);
     lp_scene *scene;
     lp_sensors sensors;
-    MUST(lp_scene_load(FLAT, NULL, &scene, &fault));
-    MUST(lp_sensors_load(SENSORS, NULL, NULL, &sensors, &fault));
-    lp_lux_options options = lp_lux_defaults();
-    lp_lux_summary summary;
-    double times[RUNS], errors[RUNS];
-    for (int i = 0; i < RUNS; i++) {
-        lp_plan *plan;
-        lp_reading readings[COUNT];
-        double lux[COUNT], start = cpu_seconds();
-        options.seed = (uint64_t)i;
-        MUST(lp_plan_create(scene, &plan, &fault));
-        MUST(lp_lux_at(plan, sensors.items, COUNT, &options, readings, &summary, &fault));
-        lp_plan_destroy(plan);
-        times[i] = cpu_seconds() - start;
-        for (int k = 0; k < COUNT; k++) lux[k] = readings[k].lux;
-        errors[i] = rms_error(lux);
-    }
-    const char *flat = FLAT, *points = SENSORS;
-    usage whole = run_program(
-        (const char *[]){ LUMENPLAN, "lux", flat, "--sensors", points, "--threads", "1", "--quiet", NULL }, NULL,
-        NULL, RUNS);
-    double seconds = median(times, RUNS), error = median(errors, RUNS);
-    printf("The flat under bulbs, to 2%%, on one thread and %d lanes\n  lumenplan %6.1f ms; %.2f%% RMS (worst "
-           "%.2f%%). Whole process %.1f ms\n",
-           summary.lanes, 1e3 * seconds, 100 * error, 100 * errors[RUNS - 1], 1e3 * whole.cpu);
-    if (radiance)
-        judge("against Radiance", time_radiance(radiance, scene) / seconds, "x", true, 10);
-    else
-        puts("  Skipped Radiance: give the folder of its programs.");
+    double reference[MOST_SENSORS] = { 0 }, ratio = 0;
+    MUST(lp_scene_load(building, NULL, &scene, &fault));
+    MUST(lp_sensors_load(points, NULL, NULL, &sensors, &fault));
+    read_column(answers, 1, 3, reference);
+    usage whole = run_program((const char *[]){ LUMENPLAN, "lux", building, "--sensors", points, "--threads", "1", "--quiet", NULL }, NULL, NULL, RUNS);
+    printf("%s, as a %s, to 2%% on one thread. Whole process %.1f ms\n", r->name, r->form, 1e3 * whole.cpu);
+    double seconds = time_seeds("lumenplan", scene, &sensors, reference, RUNS);
+    if (radiance) judge("against Radiance", ratio = time_radiance(radiance, r->name, building, &sensors, reference) / seconds, "x", true, r->least);
     lp_bytes_free(&sensors.storage);
     lp_scene_destroy(scene);
+    return ratio;
 }
 
-static void race_threads(const char *name, const char *building, const char *error)
+void bench_radiance(const char *radiance)
 {
-    usage one = run_program(
-        (const char *[]){ LUMENPLAN, "lux", building, "--error", error, "--threads", "1", "--quiet", NULL }, NULL,
-        NULL, 3);
-    usage two = run_program(
-        (const char *[]){ LUMENPLAN, "lux", building, "--error", error, "--threads", "2", "--quiet", NULL }, NULL,
-        NULL, 3);
-    printf("lux by room, %s, --error %s, whole process\n  %.2f s on one thread, %.2f s on two; %.0f MB\n", name,
-           error, one.wall, two.wall, two.megabytes);
-    judge("two threads against one", one.wall / two.wall, "x", true, 1.8);
+    static const race bulbs = { "flat-bulbs", "plan", "flat", 10 };
+    static const race electric[] = { { "shoebox-electric", "mesh", "shoebox", 5 }, { "flat-electric", "mesh", "flat", 5 }, { "office-electric", "mesh", "office", 5 } };
+    run_race(&bulbs, radiance);
+    double product = 1;
+    for (int i = 0; i < LP_COUNT(electric); i++) product *= run_race(&electric[i], radiance);
+    if (radiance) judge("the three electric cases, geometric mean", cbrt(product), "x", true, 10);
+    else puts("  Skipped Radiance: give the folder of its programs.");
 }
 
-void bench_threads(void)
+// A floor of 40 x 25 m with columns and screens. Each count of panels gives the same flux.
+static double time_panels(int columns, int rows, const lp_sensors *sensors)
 {
-    write_rooms("large.json", 50, 40);
-    race_threads("the example home", SOURCE_DIR "/examples/home.json", "0.001");
-    race_threads("2,000 rooms and 10,000 lamps", "large.json", "0.02");
+    FILE *file = open_or_end("floor.json", "w");
+    (void)fputs("{\"lumenplan\": 1, \"levels\": [{\"height\": 3.2, \"rooms\": [{\"id\": \"r\", \"outline\": [[0, 0], [40, 0], [40, 25], [0, 25]]}], \"bodies\": [", file);
+    for (int i = 0; i < 48; i++) {
+        int column = i % 8, row = i / 8;
+        double x = 3.1 + 4.4 * column, z = 2.1 + 3.9 * row, width = i % 3 ? 2.5 : 0.4, depth = i % 3 ? 0.05 : 0.4;
+        (void)fprintf(file, "%s{\"outline\": [[%g, %g], [%g, %g], [%g, %g], [%g, %g]], \"top\": %g}", i ? ", " : "", x, z, x + width, z, x + width,
+                      z + depth, x, z + depth, i % 3 ? 1.5 : 3.2);
+    }
+    (void)fprintf(file, "]}], \"lights\": [{\"kind\": \"rect\", \"half_width\": 0.3, \"half_height\": 0.3, \"lumens\": %d, "
+                        "\"grid\": {\"room\": \"r\", \"columns\": %d, \"rows\": %d}}]}", 480000 / (columns * rows), columns, rows);
+    (void)fclose(file);
+    lp_scene *scene;
+    double converged[MOST_SENSORS];
+    char name[32];
+    MUST(lp_scene_load("floor.json", NULL, &scene, &fault));
+    time_lux(scene, sensors, 0.003, 1000, converged);
+    (void)snprintf(name, sizeof name, "%d panels", columns * rows);
+    double seconds = time_seeds(name, scene, sensors, converged, RUNS);
+    lp_scene_destroy(scene);
+    return seconds;
+}
+
+void bench_many_lamps(void)
+{
+    enum { ACROSS = 16, COUNT = 160 };
+    lp_sensor points[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        int column = i % ACROSS, row = i / ACROSS;
+        points[i] = (lp_sensor){ { 1.27 + 2.5 * column, 0.8, 1.23 + 2.5 * row }, { 0, 1, 0 } };
+    }
+    const lp_sensors sensors = { .items = points, .count = COUNT };
+    puts("An office floor with 160 sensors, to 2% on one thread");
+    double few = time_panels(10, 6, &sensors), many = time_panels(30, 20, &sensors);
+    time_panels(100, 60, &sensors);
+    judge("600 panels against 60", many / few, "x", false, 3);
 }

@@ -86,10 +86,14 @@ int main(int argc, char **argv)
     // A child's peak memory counts from its parent's, so those that measure it go first.
     bench_large_plans();
     bench_threads();
+    bench_mesh_memory();
+    bench_mesh_speed();
+    bench_form_factor();
+    bench_many_lamps();
     if (access(CASES_DIR, R_OK) == 0) {
         bench_visibility();
         bench_houseplan();
-        bench_flat(radiance);
+        bench_radiance(radiance);
     } else {
         puts("Skipped the comparisons: " CASES_DIR " is not there.");
     }

@@ -67,17 +67,21 @@ lp_outlook lp_survey_outlook(const lp_tracer *tracer, lp_float3 place)
 {
     lp_outlook outlook = { .enclosed = true, .narrowest = INFINITY };
     for (int i = 0; i < OUTLOOK_RAYS; i++) {
+        lp_vec3 way = way_number(i), normals[2];
         double chord = 0;
-        for (int sign = -1; sign <= 1; sign += 2) {
-            lp_vec3 way = lp_scale3(way_number(i), sign);
+        for (int end = 0; end < 2; end++, way = lp_scale3(way, -1)) {
             lp_hit hit = shoot(tracer, lp_widen(place), way, 1e30);
             if (hit.face < 0) return (lp_outlook){ .enclosed = false };
             chord += hit.distance;
-            outlook.backs += (lp_dot3(lp_widen(tracer->facets[hit.face].normal), way) > 0) / (2.0 * OUTLOOK_RAYS);
+            normals[end] = lp_widen(tracer->facets[hit.face].normal);
+            outlook.backs += (lp_dot3(normals[end], way) > 0) / (2.0 * OUTLOOK_RAYS);
         }
-        outlook.narrowest = lp_min(outlook.narrowest, chord);
+        // A chord across a corner is short in any room.
+        if (fabs(lp_dot3(normals[0], normals[1])) > 0.8)
+            outlook.narrowest = lp_min(outlook.narrowest, chord * fabs(lp_dot3(normals[0], way)));
         outlook.widest = lp_max(outlook.widest, chord);
     }
+    outlook.narrowest = lp_min(outlook.narrowest, outlook.widest);
     return outlook;
 }
 
@@ -86,7 +90,7 @@ lp_outlook lp_survey_outlook(const lp_tracer *tracer, lp_float3 place)
 bool lp_outlook_is_solid(lp_outlook outlook, double backs_in_air)
 {
     if (!outlook.enclosed) return false;
-    if (backs_in_air < 0.2) return outlook.backs > 0.5 || (outlook.narrowest < NARROW / 2);
+    if (backs_in_air < 0.2) return outlook.backs > 0.9 || outlook.narrowest < (outlook.backs > 0.4 ? LOW : NARROW / 2);
     return outlook.narrowest < (outlook.backs > 0.5 || backs_in_air > 0.8 ? LOW : NARROW);
 }
 
