@@ -14,7 +14,11 @@
 #define LP_LANES 1
 #endif
 
+#if defined(__GNUC__)
+#define LP_KERNEL static inline __attribute__((always_inline))
+#else
 #define LP_KERNEL static inline
+#endif
 
 #if LP_LANES == 1
 typedef float lp_wide;
@@ -77,7 +81,11 @@ LP_KERNEL lp_mask lp_less(lp_wide a, lp_wide b)
 
 LP_KERNEL lp_wide lp_select(lp_mask mask, lp_wide yes, lp_wide no)
 {
+#if LP_LANES == 1
+    return mask ? yes : no;
+#else
     return lp_from_bits((mask & lp_to_bits(yes)) | (~mask & lp_to_bits(no)));
+#endif
 }
 
 LP_KERNEL lp_mask lp_differ(lp_mask a, lp_mask b)
@@ -90,24 +98,37 @@ LP_KERNEL lp_mask lp_unless(lp_mask a, lp_mask b)
     return a & ~b;
 }
 
+// The instruction set's own form of an operation, where it has one.
+#if LP_LANES == 16
+#define LP_NATIVE(name) _mm512_##name##_ps
+#elif LP_LANES == 8
+#define LP_NATIVE(name) _mm256_##name##_ps
+#elif LP_LANES == 4 && defined(__SSE2__)
+#define LP_NATIVE(name) _mm_##name##_ps
+#endif
+
 LP_KERNEL lp_wide lp_least(lp_wide a, lp_wide b)
 {
+#ifdef LP_NATIVE
+    return LP_NATIVE(min)(a, b);
+#else
     return lp_select(lp_less(a, b), a, b);
+#endif
 }
 
 LP_KERNEL lp_wide lp_greatest(lp_wide a, lp_wide b)
 {
+#ifdef LP_NATIVE
+    return LP_NATIVE(max)(a, b);
+#else
     return lp_select(lp_less(b, a), a, b);
+#endif
 }
 
 LP_KERNEL lp_wide lp_root(lp_wide x)
 {
-#if LP_LANES == 16
-    return _mm512_sqrt_ps(x);
-#elif LP_LANES == 8
-    return _mm256_sqrt_ps(x);
-#elif LP_LANES == 4 && defined(__SSE2__)
-    return _mm_sqrt_ps(x);
+#ifdef LP_NATIVE
+    return LP_NATIVE(sqrt)(x);
 #else
     float lanes[LP_LANES];
     lp_store(lanes, x);
@@ -154,8 +175,8 @@ LP_KERNEL lp_wide lp_angle(lp_wide y, lp_wide x)
 {
     lp_wide size = lp_greatest(x, -x), small = lp_least(y, size), large = lp_greatest(y, size);
     lp_mask middling = lp_less(0.41421356F * large, small);
-    lp_wide t = lp_select(middling, small - large, small) / lp_select(middling, small + large, large), t2 = t * t;
-    lp_wide angle = t + t * t2 * (-0.33332949F + t2 * (0.19977711F + t2 * (-0.13877686F + t2 * 0.08053744F)));
+    lp_wide t = lp_select(middling, small - large, small) / lp_select(middling, small + large, large), t2 = t * t + 1e-18F; // never subnormal
+    lp_wide angle = t * (1.0F + t2 * (-0.33332949F + t2 * (0.19977711F + t2 * (-0.13877686F + t2 * 0.08053744F))));
     angle = lp_select(middling, angle + 0.78539816F, angle);
     angle = lp_select(lp_less(size, y), 1.57079633F - angle, angle);
     return lp_select(lp_less(x, lp_all(0.0F)), 3.14159265F - angle, angle);

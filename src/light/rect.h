@@ -37,7 +37,7 @@ LP_KERNEL lp_span lp_door_span(lp_wide extent, lp_wide spread, lp_wide depth, lp
 LP_KERNEL lp_wide lp_edge_term(lp_wide3 from, lp_wide3 along, lp_wide3 normal)
 {
     lp_wide3 axis = lp_outer(along, from);
-    lp_wide sine = lp_root(lp_inner(axis, axis) + 1e-36F);
+    lp_wide sine = lp_root(lp_inner(axis, axis) + 1e-30F);
     return lp_angle(sine, lp_inner(from, lp_sum(from, along))) * lp_inner(normal, axis) / sine;
 }
 

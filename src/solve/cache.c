@@ -28,7 +28,7 @@ bool lp_cache_open(lp_cache *cache, lp_job *job)
     cache->tally = LP_NEW(&job->arena, _Atomic uint64_t, patches *LP_SETS * cache->channels);
     cache->exitance = LP_NEW(&job->arena, lp_exitance, patches);
     cache->hue = job->tracer.grey ? NULL : LP_NEW(&job->arena, lp_rgb, patches);
-    cache->first_tile = LP_NEW(&job->arena, int32_t, job->sources.lamps.count + 1);
+    cache->first_share = LP_NEW(&job->arena, int64_t, job->sources.lamps.count + 1);
     cache->across = LP_NEW(&job->arena, int32_t, job->sources.lamps.count);
     return !job->arena.failed;
 }
@@ -110,22 +110,22 @@ static void trace_tiles(void *context, int index)
 {
     const lp_cache *cache = context;
     const lp_sources *sources = &cache->job->sources;
-    int32_t tiles = cache->first_tile[sources->lamps.count];
-    int32_t first = index / LP_SETS * TILES_IN_TASK, end = lp_min_int(first + TILES_IN_TASK, tiles);
+    const int64_t *starts = cache->first_share, all = starts[sources->lamps.count];
+    int64_t first = (int64_t)(index / LP_SETS) * TILES_IN_TASK * LP_SETS + (index + cache->first_set) % LP_SETS;
     flight f = { .tally = cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels,
                  .stream = lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
     int32_t l = 0;
     for (int32_t step = 1 << 21; step > 0; step /= 2)
-        if (l + step < sources->lamps.count && cache->first_tile[l + step] <= first) l += step;
+        if (l + step < sources->lamps.count && starts[l + step] <= first) l += step;
 
-    for (int32_t tile = first; tile < end; tile++) {
-        if (tile == cache->first_tile[l + 1]) l++;
-        const lp_lamp *lamp = &sources->lamps.items[l];
-        double share = (double)(cache->first_tile[l + 1] - cache->first_tile[l]) / tiles;
-        lp_rgb weight = lp_rgb_scale(lamp->emitter.lumens, (float)(UNITS / (sources->lumens * share)));
-        lp_emit_tile(&f.volley, sources, l, tile - cache->first_tile[l], cache->across[l], weight, &f.stream);
-        if (f.volley.wave.count == LP_WAVE || tile + 1 == end) fly(cache, &f);
+    for (int64_t at = first; at < all && at < first + (int64_t)TILES_IN_TASK * LP_SETS; at += LP_SETS) {
+        while (at >= starts[l + 1]) l++;
+        double share = (double)(starts[l + 1] - starts[l]) / (double)all;
+        lp_rgb weight = lp_rgb_scale(sources->lamps.items[l].emitter.lumens, (float)(UNITS / (sources->lumens * share)));
+        lp_emit_tile(&f.volley, sources, l, (int32_t)((at - starts[l]) / LP_SETS), cache->across[l], weight, &f.stream);
+        if (f.volley.wave.count == LP_WAVE) fly(cache, &f);
     }
+    fly(cache, &f);
 }
 
 static void resolve_patch(const lp_cache *cache, int32_t patch, float scale)
@@ -178,10 +178,13 @@ lp_status lp_cache_add_paths(lp_cache *cache, double paths, lp_error *error)
         double tiles =
             paths / (LP_SETS * LP_TILE) * sqrtf(lp_luminance(sources->lamps.items[l].emitter.lumens)) / roots;
         cache->across[l] = lp_max_int((int32_t)lround(sqrt(tiles)), 1);
-        cache->first_tile[l + 1] = cache->first_tile[l] + cache->across[l] * cache->across[l];
+        int64_t shares = tiles < 1 ? lp_max_int((int32_t)lround(tiles * LP_SETS), 1) : (int64_t)cache->across[l] * cache->across[l] * LP_SETS;
+        cache->first_share[l + 1] = cache->first_share[l] + shares;
     }
-    int32_t tiles = cache->first_tile[sources->lamps.count];
-    paths = (double)tiles * LP_TILE * LP_SETS;
+    int64_t all = cache->first_share[sources->lamps.count];
+    int32_t tiles = (int32_t)((all + LP_SETS - 1) / LP_SETS);
+    paths = (double)all * LP_TILE;
+    cache->first_set = cache->pass % LP_SETS;
     LP_TRY(lp_job_run(job, (tiles + TILES_IN_TASK - 1) / TILES_IN_TASK * LP_SETS, trace_tiles, cache,
                       paths * cache->rays_per_path, error));
     cache->paths += paths;

@@ -22,8 +22,10 @@ typedef struct lp_cache {
     double paths;         // traced so far, in all sets
     double rays_per_path; // roughly, for weighing a path's cost against a gather ray's
     int pass;
-    int32_t *first_tile; // by lamp and one more, for this pass
-    int32_t *across;     // by lamp
+    // For this pass, by lamp. One that is due less than a tile in each set gets one in some of them.
+    int64_t *first_share; // and one more; in eighths of a tile, as there are eight sets
+    int32_t *across;
+    int first_set; // the one that takes the first eighth of each tile
 } lp_cache;
 
 // False if memory ran out.

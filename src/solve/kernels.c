@@ -28,8 +28,9 @@ typedef struct WITH_LANES(RTCRayHit, LP_LANES) packet;
 #define FIELD(name) (name)
 #endif
 
-// Traces the lanes from i on that have a `reach` above 0.
-static void trace(RTCScene scene, lp_query *query, lp_wave *wave, int i, lp_wide3 direction, lp_wide reach)
+// Traces the lanes from i on that have a `reach` above 0. It must be inlined: after a call that passes wide
+// registers GCC leaves their upper halves dirty, and all scalar code then runs at as little as a third of its speed.
+LP_KERNEL void trace(RTCScene scene, lp_query *query, lp_wave *wave, int i, lp_wide3 direction, lp_wide reach)
 {
     _Alignas(64) int valid[LP_LANES];
     packet p;
@@ -94,7 +95,7 @@ static void shine(lp_links *links)
     }
 }
 
-static lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, lp_wide height)
+LP_KERNEL lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, lp_wide height)
 {
     lp_span open = lp_door_span(lp_load(p->half[axis] + i), lp_load(p->door_spread + i),
                                 lp_load(p->door_depth + i), place, height);
@@ -107,7 +108,7 @@ static lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, lp_w
 
 // A place under the receiver's horizon would be hidden by its own surface, so it moves toward the cell's highest
 // corner, to a third of the way from the horizon.
-static lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wide3 receiver, lp_wide3 normal)
+LP_KERNEL lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wide3 receiver, lp_wide3 normal)
 {
     lp_wide zero = lp_all(0);
     lp_wide3 place = { x.low + u * (x.high - x.low), y.low + v * (y.high - y.low), zero };
@@ -120,7 +121,7 @@ static lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wid
 }
 
 // As lp_lamp_place has it.
-static lp_wide in_from_edge(lp_wide place, lp_wide half, float clearance)
+LP_KERNEL lp_wide in_from_edge(lp_wide place, lp_wide half, float clearance)
 {
     lp_wide most = lp_greatest(half - 2 * clearance, lp_all(0));
     return lp_greatest(lp_least(place, most), -most);
