@@ -10,15 +10,20 @@ static double interpolate(lp_values angles, const double *values, int before, do
     return values[before] + t * (values[before + 1] - values[before]);
 }
 
+double lp_profile_in_cell(const lp_profile_def *profile, int plane, int row, double across, double gamma)
+{
+    return (1 - across) * interpolate(profile->gamma, lp_plane_candela(profile, plane), row, gamma) +
+           across * interpolate(profile->gamma, lp_plane_candela(profile, plane + 1), row, gamma);
+}
+
 double lp_profile_at(const lp_profile_def *profile, double c, double gamma)
 {
     lp_values angles = profile->gamma;
     if (gamma < angles.values[0] || gamma > angles.values[angles.count - 1]) return 0;
     c -= 360 * floor(c / 360);
     int row = lp_angle_before(angles, gamma), plane = lp_angle_before(profile->planes, c);
-    double start = profile->planes.values[plane], t = (c - start) / (lp_sector_end(profile, plane) - start);
-    return (1 - t) * interpolate(angles, lp_plane_candela(profile, plane), row, gamma) +
-           t * interpolate(angles, lp_plane_candela(profile, plane + 1), row, gamma);
+    double start = profile->planes.values[plane];
+    return lp_profile_in_cell(profile, plane, row, (c - start) / (lp_sector_end(profile, plane) - start), gamma);
 }
 
 double lp_profile_toward(const lp_profile_def *profile, lp_vec3 way)

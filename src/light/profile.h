@@ -8,6 +8,9 @@
 // Candela. `c` may be any angle.
 double lp_profile_at(const lp_profile_def *profile, double c, double gamma);
 
+// The same, where the plane and the angle before it are known. `across` is the share of the way to the next plane.
+double lp_profile_in_cell(const lp_profile_def *profile, int plane, int row, double across, double gamma);
+
 // Candela along a vector whose x is toward C0, whose y is toward C90 and whose z is toward the nadir.
 double lp_profile_toward(const lp_profile_def *profile, lp_vec3 way);
 

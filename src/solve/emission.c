@@ -3,12 +3,6 @@
 #include "base/hash.h"
 #include "light/profile.h"
 
-static double versine_of(double degrees)
-{
-    double sine = sin(degrees * LP_DEGREE / 2);
-    return 2 * sine * sine;
-}
-
 // Makes a list of weights the running share of their sum, from 0 to 1. Returns the sum.
 static double accumulate(float *shares, const double *weights, int count)
 {
@@ -24,16 +18,17 @@ bool lp_beam_table_build(lp_beam_table *table, const lp_profile_def *profile, lp
 {
     int rings = profile->gamma.count - 1, sectors = profile->planes.count;
     *table =
-        (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings *(sectors + 1)), 0 };
+        (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings *(sectors + 1)), LP_NEW(arena, double, rings + 1), 0 };
     double *by_ring = LP_NEW(arena, double, rings + sectors), *by_sector = by_ring + rings, forward = 0;
     if (arena->failed) return false;
+    for (int i = 0; i <= rings; i++) table->versines[i] = 2 * pow(sin(profile->gamma.values[i] * LP_DEGREE / 2), 2);
     for (int ring = 0; ring < rings; ring++) {
         for (int k = 0; k < sectors; k++) {
             const double *a = lp_plane_candela(profile, k) + ring, *b = lp_plane_candela(profile, k + 1) + ring;
             by_sector[k] = (a[0] + a[1] + b[0] + b[1]) * (lp_sector_end(profile, k) - profile->planes.values[k]);
         }
-        double inner = versine_of(profile->gamma.values[ring]),
-               outer = versine_of(profile->gamma.values[ring + 1]);
+        double inner = table->versines[ring],
+               outer = table->versines[ring + 1];
         by_ring[ring] =
             (outer - inner) * accumulate(table->sectors + (size_t)ring * (sectors + 1), by_sector, sectors);
         forward += by_ring[ring] * (1 - (inner + outer) / 2);
@@ -64,12 +59,12 @@ static void aim_by_table(lp_volley *volley, const lp_lamp *lamp, int i)
     double u = lp_min(wave->u[i], 0.9999999), v = lp_min(wave->v[i], 0.9999999), chance = 1;
     int ring = pick(lamp->table->rings, profile->gamma.count - 1, &u, &chance);
     int sector = pick(lamp->table->sectors + (size_t)ring * (sectors + 1), sectors, &v, &chance);
-    double inner = versine_of(gamma[ring]), depth = versine_of(gamma[ring + 1]) - inner,
+    double inner = lamp->table->versines[ring], depth = lamp->table->versines[ring + 1] - inner,
            versine = inner + u * depth;
     double first = profile->planes.values[sector], width = lp_sector_end(profile, sector) - first,
            c = first + v * width;
-    double angle = lp_clamp(2 * asin(sqrt(lp_min(versine / 2, 1))) / LP_DEGREE, gamma[ring], gamma[ring + 1]);
-    double density = lp_profile_at(profile, c, angle) / profile->flux,
+    double angle = lp_clamp(2 * asinf(sqrtf((float)lp_min(versine / 2, 1))) / LP_DEGREE, gamma[ring], gamma[ring + 1]);
+    double density = lp_profile_in_cell(profile, sector, ring, v, angle) / profile->flux,
            sine = sqrt(lp_max(versine * (2 - versine), 0));
     lp_vec3 way = lp_along3(lp_scale3(lp_widen(lamp->emitter.axis), 1 - versine), lp_widen(lamp->c0),
                             sine * cosf((float)(c * LP_DEGREE)));

@@ -106,12 +106,23 @@ LP_KERNEL lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, l
     return open;
 }
 
-// A place under the receiver's horizon would be hidden by its own surface, so it moves toward the cell's highest
+// Leans a number from 0 to 1 toward the end of a span that gives more light, so that the chance of a clear ray is
+// the share of the light that is seen. `slope` is that of the logarithm of the light, for each metre.
+LP_KERNEL lp_wide place_in_span(lp_span span, lp_wide u, lp_wide slope)
+{
+    lp_wide length = span.high - span.low, lean = lp_greatest(lp_least(0.5F * slope * length, lp_all(1)), lp_all(-1));
+    return span.low + length * (u + lean * u * (1.0F - u));
+}
+
+// The light from a place goes as its height over the receiver's horizon, over the fourth power of its distance. A
+// place under the receiver's horizon would be hidden by its own surface, so it moves toward the cell's highest
 // corner, to a third of the way from the horizon.
 LP_KERNEL lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_wide3 receiver, lp_wide3 normal)
 {
     lp_wide zero = lp_all(0);
-    lp_wide3 place = { x.low + u * (x.high - x.low), y.low + v * (y.high - y.low), zero };
+    lp_wide3 middle = { 0.5F * (x.low + x.high) - receiver.x, 0.5F * (y.low + y.high) - receiver.y, -receiver.z };
+    lp_wide rising = 1.0F / lp_greatest(lp_inner(middle, normal), lp_all(1e-6F)), falling = 4.0F / distance2_of(middle);
+    lp_wide3 place = { place_in_span(x, u, rising * normal.x - falling * middle.x), place_in_span(y, v, rising * normal.y - falling * middle.y), zero };
     lp_wide3 top = { lp_select(lp_less(normal.x, zero), x.low, x.high),
                      lp_select(lp_less(normal.y, zero), y.low, y.high), zero };
     lp_wide depth = lp_inner(lp_difference(receiver, place), normal),

@@ -23,6 +23,7 @@ typedef struct lp_emitter {
 typedef struct lp_beam_table {
     const lp_profile_def *profile;
     float *rings, *sectors;
+    double *versines; // of its gamma angles
     float forward; // the mean cosine from the nadir
 } lp_beam_table;
 
