@@ -85,13 +85,15 @@ static bool prepare(lp_job *job, const lp_receiver *receivers, int32_t count)
     for (int32_t i = 0; i < count; i++) focus = lp_box3_with(focus, lp_widen(receivers[i].position));
     LP_EACH (const lp_lamp, lamp, job->sources.lamps)
         focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
-    focus = (lp_box3){ lp_sub3(focus.min, (lp_vec3){ path, path, path }),
-                       lp_add3(focus.max, (lp_vec3){ path, path, path }) };
-    return lp_patches_cut(&job->patches, &job->tracer, &job->arena, lp_patch_fineness(error) * path, focus) &&
+    lp_vec3 margin = { path, path, path };
+    job->patches = (lp_patches){ .size = lp_patch_fineness(error) * path, .focus = { lp_sub3(focus.min, margin), lp_add3(focus.max, margin) } };
+    lp_patches_cut(&job->patches, &job->tracer);
+    return
            lp_sources_build_tree(&job->sources, &job->arena) &&
            lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, error,
                                      &job->arena) &&
-           lp_sources_build_tree(&job->sources, &job->arena);
+           lp_sources_build_tree(&job->sources, &job->arena) &&
+ lp_patches_finish(&job->patches, &job->tracer, &job->sources, &job->arena);
 }
 
 // A mesh does not say where its solids are. A sensor that any light reaches is in none, and the others are judged

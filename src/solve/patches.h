@@ -9,16 +9,20 @@
 #ifndef LP_SOLVE_PATCHES_H
 #define LP_SOLVE_PATCHES_H
 
-#include "solve/tracer.h"
+#include "solve/sources.h"
 
 typedef struct lp_patches {
+    double size;   // a patch's width within the focus. They are larger beyond it.
+    lp_box3 focus; // the part of the building that matters
     int32_t count;
     bool *covered; // by patch; NULL unless the shell is loose
 } lp_patches;
 
-// `size` is a patch's width within `focus`, the part of the building that matters. They are larger beyond it.
-// False if memory ran out.
-bool lp_patches_cut(lp_patches *patches, lp_tracer *tracer, lp_arena *arena, double size, lp_box3 focus);
+// `size` and `focus` must be set.
+void lp_patches_cut(lp_patches *patches, lp_tracer *tracer);
+
+// Cuts finer the faces that are beside hot spots, and marks what is covered. False if memory ran out.
+bool lp_patches_finish(lp_patches *patches, lp_tracer *tracer, const lp_sources *sources, lp_arena *arena);
 
 // Marks the patches that another face comes within `clearance` of.
 bool lp_patches_mark_covered(lp_patches *patches, const lp_tracer *tracer, lp_arena *arena, double clearance);

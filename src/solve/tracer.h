@@ -14,6 +14,7 @@ typedef struct lp_facet {
     int32_t rows;
     float spread;
     float too_close; // a ray from nearer than this cannot trust them
+    bool fine;       // they are smaller than that
     float area;
     float longest_side, altitudes[3];
     // The face, drawn in a little from its edges: a ray that leaves from it cannot start beyond a neighbouring
