@@ -37,7 +37,8 @@ FILE *open_or_end(const char *path, const char *mode);
 double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, uint64_t seed, double *lux);
 
 // Prints the median of that at 2% over up to 21 seeds, with the true error, and returns it.
-double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference, int runs);
+double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference,
+                  int runs);
 
 void bench_visibility(void);
 void bench_houseplan(void);

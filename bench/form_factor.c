@@ -7,7 +7,8 @@ enum { RUNS = 21, WAVES = 400 };
 
 static lp_float3 any_point(uint64_t *stream, float reach)
 {
-    return (lp_float3){ reach * (2 * lp_random(stream) - 1), reach * (2 * lp_random(stream) - 1), reach * (2 * lp_random(stream) - 1) };
+    return (lp_float3){ reach * (2 * lp_random(stream) - 1), reach * (2 * lp_random(stream) - 1),
+                        reach * (2 * lp_random(stream) - 1) };
 }
 
 // Receivers all round a panel, facing every way, so that many have a horizon across it.
@@ -47,6 +48,8 @@ void bench_form_factor(void)
     puts("One form factor, clipped to the horizon");
     double one = time_kernel(lp_choose_kernels(1));
     time_kernel(lp_choose_kernels(4));
-    if (lp_choose_kernels(8)->lanes == 8) judge("AVX2 against one lane", one / time_kernel(lp_choose_kernels(8)), "x", true, 5);
-    if (lp_choose_kernels(16)->lanes == 16) judge("AVX-512 against one lane", one / time_kernel(lp_choose_kernels(16)), "x", true, 8);
+    if (lp_choose_kernels(8)->lanes == 8)
+        judge("AVX2 against one lane", one / time_kernel(lp_choose_kernels(8)), "x", true, 5);
+    if (lp_choose_kernels(16)->lanes == 16)
+        judge("AVX-512 against one lane", one / time_kernel(lp_choose_kernels(16)), "x", true, 8);
 }

@@ -49,7 +49,8 @@ double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, 
     return cpu_seconds() - start;
 }
 
-double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference, int runs)
+double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference,
+                  int runs)
 {
     double times[RUNS], errors[RUNS], lux[MOST_SENSORS];
     for (int i = 0; i < runs; i++) {
@@ -57,7 +58,8 @@ double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sen
         errors[i] = rms_error(lux, reference, sensors->count);
     }
     double seconds = median(times, runs), error = median(errors, runs);
-    printf("  %-12s %7.1f ms; %.2f%% RMS (worst %.2f%%)\n", name, 1e3 * seconds, 100 * error, 100 * errors[runs - 1]);
+    printf("  %-12s %7.1f ms; %.2f%% RMS (worst %.2f%%)\n", name, 1e3 * seconds, 100 * error,
+           100 * errors[runs - 1]);
     return seconds;
 }
 
@@ -68,25 +70,31 @@ static int read_settings(const char *name, char *line, int size, const char **wo
     while (fgets(line, size, file) && strncmp(line, name, strlen(name)) != 0) continue;
     (void)fclose(file);
     int count = 0;
-    for (char *rest, *word = strtok_r(strrchr(line, '\t'), "\t \n", &rest); word; word = strtok_r(NULL, " \n", &rest)) words[count++] = word;
+    for (char *rest, *word = strtok_r(strrchr(line, '\t'), "\t \n", &rest); word;
+         word = strtok_r(NULL, " \n", &rest))
+        words[count++] = word;
     return count;
 }
 
 // On the scene that "convert" writes. Returns its CPU seconds, less start-up and reading.
-static double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors, const double *reference)
+static double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors,
+                            const double *reference)
 {
     char oconv[4200], rtrace[4200], line[256];
     (void)snprintf(oconv, sizeof oconv, "%s/oconv", folder);
     (void)snprintf(rtrace, sizeof rtrace, "%s/rtrace", folder);
-    run_program((const char *[]){ LUMENPLAN, "convert", building, "-o", "case.rad", "--quiet", NULL }, NULL, NULL, 1);
+    run_program((const char *[]){ LUMENPLAN, "convert", building, "-o", "case.rad", "--quiet", NULL }, NULL, NULL,
+                1);
     run_program((const char *[]){ oconv, "case.rad", NULL }, NULL, "case.oct", 1);
     FILE *points = open_or_end("points.txt", "w");
     for (const lp_sensor *s = sensors->items; s < sensors->items + sensors->count; s++)
-        (void)fprintf(points, "%g %g %g %g %g %g\n", s->position.x, -s->position.z, s->position.y, s->normal.x, -s->normal.z, s->normal.y);
+        (void)fprintf(points, "%g %g %g %g %g %g\n", s->position.x, -s->position.z, s->position.y, s->normal.x,
+                      -s->normal.z, s->normal.y);
     (void)fclose(points);
     const char *command[40] = { rtrace, "-I", "-h" };
     command[3 + read_settings(name, line, sizeof line, command + 3)] = "case.oct";
-    usage idle = run_program(command, NULL, NULL, RADIANCE_RUNS), whole = run_program(command, "points.txt", "radiance.txt", RADIANCE_RUNS);
+    usage idle = run_program(command, NULL, NULL, RADIANCE_RUNS),
+          whole = run_program(command, "points.txt", "radiance.txt", RADIANCE_RUNS);
     double lux[MOST_SENSORS] = { 0 };
     read_column("radiance.txt", 0, 1, lux);
     for (int i = 0; i < sensors->count; i++) lux[i] *= 179;
@@ -108,10 +116,15 @@ static double run_race(const race *r, const char *radiance)
     MUST(lp_scene_load(building, NULL, &scene, &fault));
     MUST(lp_sensors_load(points, NULL, NULL, &sensors, &fault));
     read_column(answers, 1, 3, reference);
-    usage whole = run_program((const char *[]){ LUMENPLAN, "lux", building, "--sensors", points, "--threads", "1", "--quiet", NULL }, NULL, NULL, RUNS);
+    usage whole = run_program(
+        (const char *[]){ LUMENPLAN, "lux", building, "--sensors", points, "--threads", "1", "--quiet", NULL },
+        NULL, NULL, RUNS);
     printf("%s, as a %s, to 2%% on one thread. Whole process %.1f ms\n", r->name, r->form, 1e3 * whole.cpu);
     double seconds = time_seeds("lumenplan", scene, &sensors, reference, RUNS);
-    if (radiance) judge("against Radiance", ratio = time_radiance(radiance, r->name, building, &sensors, reference) / seconds, "x", true, r->least);
+    if (radiance)
+        judge("against Radiance",
+              ratio = time_radiance(radiance, r->name, building, &sensors, reference) / seconds, "x", true,
+              r->least);
     lp_bytes_free(&sensors.storage);
     lp_scene_destroy(scene);
     return ratio;
@@ -120,27 +133,36 @@ static double run_race(const race *r, const char *radiance)
 void bench_radiance(const char *radiance)
 {
     static const race bulbs = { "flat-bulbs", "plan", "flat", 10 };
-    static const race electric[] = { { "shoebox-electric", "mesh", "shoebox", 5 }, { "flat-electric", "mesh", "flat", 5 }, { "office-electric", "mesh", "office", 5 } };
+    static const race electric[] = { { "shoebox-electric", "mesh", "shoebox", 5 },
+                                     { "flat-electric", "mesh", "flat", 5 },
+                                     { "office-electric", "mesh", "office", 5 } };
     run_race(&bulbs, radiance);
     double product = 1;
     for (int i = 0; i < LP_COUNT(electric); i++) product *= run_race(&electric[i], radiance);
-    if (radiance) judge("the three electric cases, geometric mean", cbrt(product), "x", true, 10);
-    else puts("  Skipped Radiance: give the folder of its programs.");
+    if (radiance)
+        judge("the three electric cases, geometric mean", cbrt(product), "x", true, 10);
+    else
+        puts("  Skipped Radiance: give the folder of its programs.");
 }
 
 // A floor of 40 x 25 m with columns and screens. Each count of panels gives the same flux.
 static double time_panels(int columns, int rows, const lp_sensors *sensors)
 {
     FILE *file = open_or_end("floor.json", "w");
-    (void)fputs("{\"lumenplan\": 1, \"levels\": [{\"height\": 3.2, \"rooms\": [{\"id\": \"r\", \"outline\": [[0, 0], [40, 0], [40, 25], [0, 25]]}], \"bodies\": [", file);
+    (void)fputs("{\"lumenplan\": 1, \"levels\": [{\"height\": 3.2, \"rooms\": [{\"id\": \"r\", \"outline\": [[0, "
+                "0], [40, 0], [40, 25], [0, 25]]}], \"bodies\": [",
+                file);
     for (int i = 0; i < 48; i++) {
         int column = i % 8, row = i / 8;
         double x = 3.1 + 4.4 * column, z = 2.1 + 3.9 * row, width = i % 3 ? 2.5 : 0.4, depth = i % 3 ? 0.05 : 0.4;
-        (void)fprintf(file, "%s{\"outline\": [[%g, %g], [%g, %g], [%g, %g], [%g, %g]], \"top\": %g}", i ? ", " : "", x, z, x + width, z, x + width,
-                      z + depth, x, z + depth, i % 3 ? 1.5 : 3.2);
+        (void)fprintf(file, "%s{\"outline\": [[%g, %g], [%g, %g], [%g, %g], [%g, %g]], \"top\": %g}",
+                      i ? ", " : "", x, z, x + width, z, x + width, z + depth, x, z + depth, i % 3 ? 1.5 : 3.2);
     }
-    (void)fprintf(file, "]}], \"lights\": [{\"kind\": \"rect\", \"half_width\": 0.3, \"half_height\": 0.3, \"lumens\": %d, "
-                        "\"grid\": {\"room\": \"r\", \"columns\": %d, \"rows\": %d}}]}", 480000 / (columns * rows), columns, rows);
+    (void)fprintf(
+        file,
+        "]}], \"lights\": [{\"kind\": \"rect\", \"half_width\": 0.3, \"half_height\": 0.3, \"lumens\": %d, "
+        "\"grid\": {\"room\": \"r\", \"columns\": %d, \"rows\": %d}}]}",
+        480000 / (columns * rows), columns, rows);
     (void)fclose(file);
     lp_scene *scene;
     double converged[MOST_SENSORS];

@@ -2,6 +2,7 @@
 # The command line, as a user meets it. Usage: test_cli.sh LUMENPLAN SOURCE_DIR
 set -u
 lumenplan=$1 home=$2/examples/home.json card=$2/examples/houseplan.json data=$2/tests/data
+office=$2/examples/office.json downlight=$2/examples/downlight.ies
 work=$(mktemp -d) && cd "$work" || exit 1
 trap 'rm -rf "$work"' EXIT
 failures=0
@@ -51,6 +52,31 @@ for threads in 1 2; do
     "$lumenplan" lux "$home" --threads $threads -o map$threads.png >table$threads.txt
 done
 for name in sensors?.csv map?.png table?.txt; do cmp -s "$name" "${name/2/1}" || fail "$name differs by thread count"; done
+
+# A designer's job: the report, polar curves and a Radiance scene.
+expect 0 out '^Meeting room .* 300 met' lux "$office" -o report.html
+for part in '<h1>Studio at Harbour Street' 'Targets met: 4 of 4' 'class="pass"' '<td>6.0</td>' '80/50/20' 'Error reached: [01]\.' \
+    'Assumed: .*a floor reflectance of 0.2' 'Panel, 600 . 600 mm' '<title>Polar curve' 'id="lp-legend"' 'no certificate'; do
+    LC_ALL=C.UTF-8 grep -q -- "$part" report.html || fail "the report lacks $part"
+done
+grep -Eq '<script|<link|<img|@import' report.html && fail "the report loads something"
+printf '%s' '{"lumenplan": 1, "import": "'"$office"'", "title": "<script>", "levels": [{"id": "first", "rooms": [{"id": "studio", "name": "</td><script>", "target_lux": 900}]}],
+    "lights": [{"id": "\n!<script>", "position": [1, 2, 1]}]}' >hostile.json
+expect 0 out 'missed' lux hostile.json -o hostile.html --error 0.1
+grep -q '<script' hostile.html && fail "text in the report became markup"
+grep -q 'class="fail">fail' hostile.html || fail "the report does not fail a room"
+"$lumenplan" convert hostile.json -o office.rad --quiet
+grep -q '^!' office.rad && fail "text in a Radiance scene became a command"
+# 4,300 lm at 0.8 from 0.36 m2 is 3,042 cd/m2, and a watt is 179 lm.
+grep -Eq '^void illum l0 0 0 3( [0-9.]+){3}' office.rad || fail "office.rad lacks its first panel"
+awk '/^void illum l0 / { lux = 179 * (0.265 * $7 + 0.67 * $8 + 0.065 * $9); exit !(lux > 3041 && lux < 3043) }' office.rad || fail "office.rad has the wrong luminance"
+expect 0 out 'flux +1200\.9 lm' check "$downlight" -o polar.svg
+if ! grep -q 'watts  *11 W' out || ! grep -q 'beam angle  60\.' out; then fail "check lacks the watts or the beam angle"; fi
+grep -q 'C90.*C270' polar.svg || fail "polar.svg lacks its curves"
+cp "$downlight" lamp.ies && ln -s lamp.ies lamp.svg
+expect 2 err 'one of the inputs' check lamp.ies -o lamp.svg
+head -c 400 "$downlight" >cut.ies
+expect 1 err '^lumenplan: cut.ies: line [0-9]+: the file ends' check cut.ies
 
 # Bad usage is 2; bad input is 1, and leaves the old output as it was.
 expect 2 err 'needs a building' plan

@@ -196,9 +196,29 @@ TEST(a_fault_is_named_with_its_place)
              "bad.json: spaces[0] \"s\": rooms[0] \"a\": poly: a point is missing or not two numbers");
 }
 
+TEST(an_led_strip_takes_the_place_of_its_marker_s_pool)
+{
+    home h = open_space(
+        11,
+        ROOMS("") ", 'led_strips': [{'id': 'l', 'marker': 'p', 'points': [[0.05, 0.1], [0.05, 0.1], [0.2, 0.1]]}, "
+                  "{'id': 'idle', 'marker': 'q', 'active': false, 'points': [[0, 0], [0.1, 0]]}]",
+        "{'id': 'p', 'binding': 'entity:light.p'}", "'p': {'s': 's', 'x': 0.4, 'y': 0.2}");
+    CONTAINS(told, "no length: idle");
+    CLOSE(region_of(h, "p")->area, 1.8 * 0.6 + 0.09 * LP_PI, 0.002);
+    close_home(h);
+    assert_int_equal(rename("building.json", "strip.json"), 0);
+    h = open_json("{'lumenplan': 1, 'import': 'strip.json', 'lights': [{'id': 'p', 'lumens_per_metre': 100, "
+                  "'mounting_height': 1}]}");
+    const lp_light_def *light = lp_light_get(h.scene, lp_light_find(h.scene, "p"));
+    CLOSE(lp_light_lumens(h.scene, light), 180, 1e-9);
+    assert_true(light->position.y == 1 && light->assumed == 0);
+    assert_string_equal(light->entity, "light.p");
+    close_home(h);
+}
+
 int main(void)
 {
     return RUN(CASE(every_container_is_read), CASE(every_model_gives_its_barriers),
                CASE(lamps_are_told_from_other_devices), CASE(states_move_lamps_doors_and_shades),
-               CASE(a_fault_is_named_with_its_place));
+               CASE(a_fault_is_named_with_its_place), CASE(an_led_strip_takes_the_place_of_its_marker_s_pool));
 }

@@ -32,8 +32,19 @@ static lp_status use(lp_plan *plan, const lp_scene *scene)
     options.error = 0.5;
     plane.spacing = 2;
     LP_TRY(lp_lux_by_room(plan, &plane, &options, &table, &last_error));
+    lp_lux_map *map = NULL;
+    lp_level_next(scene, &plane.level);
+    lp_status status = !lp_room_next(scene, &(lp_room_id){ 0 })
+                           ? lp_lux_map_create(plan, &plane, &options, &map, &last_error)
+                           : LP_OK;
+    lp_report report = { .table = &table, .maps = (const lp_lux_map *[]){ map }, .map_count = map != NULL };
+    if (status == LP_OK) status = lp_report_html(plan, &report, &bytes, &last_error);
+    lp_bytes_free(&bytes);
+    if (status == LP_OK) status = lp_radiance_scene(plan, NULL, &bytes, &last_error);
+    lp_bytes_free(&bytes);
+    lp_lux_map_destroy(map);
     lp_lux_table_free(&table);
-    return LP_OK;
+    return status;
 }
 
 static void fail_each(const char *path)
@@ -67,7 +78,18 @@ TEST(a_houseplan_survives_every_failure)
     fail_each(SOURCE_DIR "/examples/houseplan.json");
 }
 
+TEST(files_that_a_scene_names_survive_every_failure)
+{
+    write_file("a.ies", "[MANUFAC] M\nTILT=NONE\n1 -1 1 2 2 2 2 0.1 0.1 0 1 1 1 -45 45 0 45 9 9 9 9\n");
+    write_file("a.obj", "usemtl x\nv 0 0 0\nv 1 0 0\nv 0 2 1\nf 1 2 3\n");
+    write_file("a.json", "{'lumenplan': 1, 'meshes': [{'file': 'a.obj'}], 'levels': [{'zones': [{'id': 'z', "
+                         "'outline': [[0, 0], [0.5, 0], [0, 0.5]]}]}], "
+                         "'lights': [{'profile': 'a.ies', 'grid': {'zone': 'z', 'spacing': 0.25}}]}");
+    fail_each("a.json");
+}
+
 int main(void)
 {
-    return RUN(CASE(a_scene_file_survives_every_failure), CASE(a_houseplan_survives_every_failure));
+    return RUN(CASE(a_scene_file_survives_every_failure), CASE(a_houseplan_survives_every_failure),
+               CASE(files_that_a_scene_names_survive_every_failure));
 }

@@ -195,7 +195,7 @@ TEST(a_round_opening_is_a_disc_from_close_by)
     }
     // Against a wall of no thickness, all of its flux stays on its own side.
     home h = open_json("{'lumenplan': 1, " BLACK ", 'levels': [{'rooms': [{'outline': [[0, 0], [9, 0], [9, 9], "
-                                                 "[0, 9]]}, {'outline': [[0, 0], [-4, 0], [-4, 9], [0, 9]]}]}], "
+                       "[0, 9]]}, {'outline': [[0, 0], [-4, 0], [-4, 9], [0, 9]]}]}], "
                        "'lights': [{'position': [0.01, 2.5, 4], 'profile': 'disc.ies', 'lumens': 314.159}]}");
     CLOSE(lux_up(h, 0.13, 0, 4), 100 / 6.25, 0.015);
     NEAR(lux_up(h, -0.13, 0, 4), 0, 0);

@@ -86,7 +86,7 @@ TEST(the_default_range_is_as_the_table_has_it_on_every_instruction_set)
     // 1000 lm from 0.36 m2 is 8.84 scene units.
     home h =
         open_level("'rooms': []", "{" PANEL ", 'position': [0, 1, 0]}, {'id': 'q', 'kind': 'rect', 'position': "
-                                            "[0, 1, 0], 'half_width': 1, 'half_height': 1, 'range': 7}");
+                                  "[0, 1, 0], 'half_width': 1, 'half_height': 1, 'range': 7}");
     CLOSE(lp_light_range(h.scene, lp_light_get(h.scene, lp_light_find(h.scene, "p"))),
           sqrt(1000 / LP_PI / 100 / 0.001), 1e-5);
     NEAR(lp_light_range(h.scene, lp_light_get(h.scene, lp_light_find(h.scene, "q"))), 7, 0);
@@ -261,6 +261,26 @@ TEST(a_strip_is_a_line_of_emitters)
     }
 }
 
+// Its first bounce lies in a narrow band along the corner, which coarse patches would smear toward the room.
+TEST(a_cove_reads_true_at_the_default_error)
+{
+    home h = open_level("'rooms': [" ROOM "]", "{'kind': 'strip', 'direction': [0, 1, 0], 'points': [[0.1, 2.4, "
+                                               "0.1], [3.9, 2.4, 0.1], [3.9, 2.4, 3.9]]}");
+    lp_sensor sensors[64];
+    lp_reading readings[64];
+    double sums[2] = { 0 };
+    for (int i = 0; i < 64; i++)
+        sensors[i] = (lp_sensor){ { 0.25 + 0.5 * (i & 7), 0.8, 0.25 + 0.5 * (i >> 3) }, { 0, 1, 0 } };
+    for (int run = 0; run <= 20; run++) {
+        lp_lux_options options = at_error(run ? 0.02 : 0.001);
+        options.seed = (uint64_t)run;
+        OK(lp_lux_at(h.plan, sensors, 64, &options, readings, NULL, &last_error));
+        for (int i = 0; i < 64; i++) sums[run > 0] += readings[i].lux;
+    }
+    CLOSE(sums[1] / 20, sums[0], 0.005);
+    close_home(h);
+}
+
 TEST(lamps_with_a_size_agree_with_the_referee)
 {
     const char *const lamps[] = {
@@ -305,5 +325,5 @@ int main(void)
                CASE(axes_are_made_unit_and_perpendicular), CASE(cie_171_cases_5_2_to_5_7_are_met),
                CASE(a_rectangle_shines_from_the_faces_that_it_has), CASE(nothing_gets_out_of_a_sealed_room),
                CASE(a_flush_panel_against_a_wall_makes_no_speckles), CASE(a_strip_is_a_line_of_emitters),
-               CASE(lamps_with_a_size_agree_with_the_referee));
+               CASE(a_cove_reads_true_at_the_default_error), CASE(lamps_with_a_size_agree_with_the_referee));
 }

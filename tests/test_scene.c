@@ -71,15 +71,19 @@ TEST(saving_and_loading_changes_nothing)
     for (int seed = 0; seed < 10; seed++)
         check_round_trip(random_plan(seed, (placement){ seed, true, { 5e5, 4e6 } }, true));
 
-    // A file with every key, written as the program writes it, comes out byte for byte.
-    home h = open_file(SOURCE_DIR "/tests/data/every-key.json");
-    lp_bytes file, written;
-    OK(lp_file_read(SOURCE_DIR "/tests/data/every-key.json", &(lp_allocator){ 0 }, &file, &last_error));
-    OK(lp_scene_write(h.scene, &written, &last_error));
-    assert_string_equal(written.data, file.data);
-    lp_bytes_free(&file);
-    lp_bytes_free(&written);
-    close_home(h);
+    // A file with every key, written as the program writes it, comes out byte for byte. So does one of 0.1.0.
+    const char *const paths[] = { SOURCE_DIR "/tests/data/every-key.json",
+                                  SOURCE_DIR "/tests/data/every-key-0.1.json" };
+    for (int i = 0; i < LP_COUNT(paths); i++) {
+        home h = open_file(paths[i]);
+        lp_bytes file, written;
+        OK(lp_file_read(paths[i], &(lp_allocator){ 0 }, &file, &last_error));
+        OK(lp_scene_write(h.scene, &written, &last_error));
+        assert_string_equal(written.data, file.data);
+        lp_bytes_free(&file);
+        lp_bytes_free(&written);
+        close_home(h);
+    }
 }
 
 static const char *assumptions(home h)

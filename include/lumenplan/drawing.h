@@ -17,6 +17,7 @@ typedef struct lp_lux_grid {
     int columns, rows;
     float *lux;      // row by row; nodes outside the room repeat those near them
     lp_zone_id zone; // in place of the room; these come after the rooms
+    float *solid;    // for a zone: 1 at each node that is inside a solid, and else 0
 } lp_lux_grid;
 
 typedef struct lp_lux_map {

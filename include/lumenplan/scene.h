@@ -166,6 +166,7 @@ typedef struct lp_zone_def {
     lp_ring outline;
     double height;     // above the floor, or LP_UNSET for the work plane
     double target_lux; // or LP_UNSET
+    double border;     // the band inside its outline that is left out
 } lp_zone_def;
 
 typedef struct lp_wall_def {

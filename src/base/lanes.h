@@ -175,7 +175,8 @@ LP_KERNEL lp_wide lp_angle(lp_wide y, lp_wide x)
 {
     lp_wide size = lp_greatest(x, -x), small = lp_least(y, size), large = lp_greatest(y, size);
     lp_mask middling = lp_less(0.41421356F * large, small);
-    lp_wide t = lp_select(middling, small - large, small) / lp_select(middling, small + large, large), t2 = t * t + 1e-18F; // never subnormal
+    lp_wide t = lp_select(middling, small - large, small) / lp_select(middling, small + large, large),
+            t2 = t * t + 1e-18F; // never subnormal
     lp_wide angle = t * (1.0F + t2 * (-0.33332949F + t2 * (0.19977711F + t2 * (-0.13877686F + t2 * 0.08053744F))));
     angle = lp_select(middling, angle + 0.78539816F, angle);
     angle = lp_select(lp_less(size, y), 1.57079633F - angle, angle);

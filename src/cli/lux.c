@@ -32,7 +32,8 @@ static void note_finishes(lines *notes, const building *b, const lp_mesh_def *me
 
 static void note_method(lines *notes, const building *b, const lp_work_plane *plane)
 {
-    add_line(notes, "Lamps alone, on a work plane %g m above the floor, leaving out up to %g m along the walls.",
+    add_line(notes,
+             "Lamps alone, on a work plane %g m above the floor, leaving out up to %g m along the walls of rooms.",
              plane->height, plane->border);
     double maintenance = lp_settings_get(b->scene)->maintenance_factor;
     if (lp_room_next(b->scene, &(lp_room_id){ 0 }))

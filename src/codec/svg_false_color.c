@@ -76,10 +76,23 @@ static void trace(lp_canvas *c, const lp_panel *panel, const lp_lux_grid *grid, 
     lp_text_put(&c->text, "Z");
 }
 
-static void draw_grid(lp_canvas *c, const lp_panel *panel, const lp_patchwork *floor, const lp_lux_grid *grid)
+// Ends the last path, and starts one round the nodes that reach `lux`.
+static void draw_band(lp_canvas *c, const lp_panel *panel, const lp_lux_grid *grid, double lux, lp_color color,
+                      bool *traced)
 {
     int size = grid->columns * grid->rows;
-    bool *traced = LP_NEW(&c->arena, bool, size);
+    memset(traced, 0, (size_t)size);
+    lp_text_put(&c->text, "\"/>\n<path fill=\"%c\" d=\"", color);
+    for (int i = 0; i < size; i++) {
+        node n = { i % grid->columns, i / grid->columns };
+        if (!traced[i] && grid->lux[i] >= lux && lux_at(grid, (node){ n.column + 1, n.row }) < lux)
+            trace(c, panel, grid, lux, n, traced);
+    }
+}
+
+static void draw_grid(lp_canvas *c, const lp_panel *panel, const lp_patchwork *floor, const lp_lux_grid *grid)
+{
+    bool *traced = LP_NEW(&c->arena, bool, grid->columns * grid->rows);
     if (!traced) return;
     const char *noun = grid->zone.generation ? "zone" : "room";
     lp_text_put(&c->text, "<clipPath id=\"lp-%s-%d\"><path d=\"", noun, floor->key);
@@ -89,16 +102,10 @@ static void draw_grid(lp_canvas *c, const lp_panel *panel, const lp_patchwork *f
                 "stroke-width=\"%2\" stroke-linejoin=\"round\">\n<path fill=\"%c\" d=\"",
                 noun, floor->key, ramp[0], lp_min(c->unit, c->scale / 40), ramp[0]);
     lp_path_rings(c, panel, floor->rings, floor->ring_count);
-    for (int band = 1; band < BANDS; band++) {
-        double lux = c->limits[band];
-        memset(traced, 0, (size_t)size);
-        lp_text_put(&c->text, "\"/>\n<path fill=\"%c\" d=\"", ramp[band]);
-        for (int i = 0; i < size; i++) {
-            node n = { i % grid->columns, i / grid->columns };
-            if (!traced[i] && grid->lux[i] >= lux && lux_at(grid, (node){ n.column + 1, n.row }) < lux)
-                trace(c, panel, grid, lux, n, traced);
-        }
-    }
+    for (int band = 1; band < BANDS; band++) draw_band(c, panel, grid, c->limits[band], ramp[band], traced);
+    lp_lux_grid solids = *grid;
+    solids.lux = grid->solid;
+    if (solids.lux) draw_band(c, panel, &solids, 0.5, c->palette->floor, traced);
     lp_text_put(&c->text, "\"/></g>\n");
     lp_arena_release(&c->arena, traced);
 }

@@ -99,7 +99,13 @@ void lp_draw_labels(lp_canvas *c, const lp_panel *panel)
     LP_EACH (const lp_patchwork, area, panel->zones) {
         const lp_zone_def *zone = lp_slot_def(c->scene, LP_ZONES, area->key);
         const lp_lux_grid *grid = lp_grid_of(panel, area, true);
-        if (grid) draw_label(c, panel, &(label){ .floor = area }, zone->name ? zone->name : zone->id, grid);
+        if (!grid) continue;
+        label l = { .floor = area };
+        for (int32_t i = 0; i < panel->lights.count && l.lamp_count < MOST_LAMPS; i++) {
+            lp_vec2 at = l.lamps[l.lamp_count] = c->plan->now.pools[panel->lights.items[i]]->region.centre;
+            l.lamp_count += lp_boxes_meet(area->bounds, (lp_box){ at, at });
+        }
+        draw_label(c, panel, &l, zone->name ? zone->name : zone->id, grid);
     }
     lp_text_put(&c->text, "</g>\n");
 }

@@ -127,6 +127,7 @@ static const lp_field zone_fields[] = {
     { FIELD(outline, RING), .flags = LP_NEEDED, PLACE },
     { FIELD(height, NUMBER), .max = LONGEST },
     { FIELD(target_lux, NUMBER), .max = 1e6 },
+    { FIELD(border, NUMBER), .max = LONGEST },
     { 0 },
 };
 #undef DEF

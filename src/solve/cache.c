@@ -121,8 +121,10 @@ static void trace_tiles(void *context, int index)
     for (int64_t at = first; at < all && at < first + (int64_t)TILES_IN_TASK * LP_SETS; at += LP_SETS) {
         while (at >= starts[l + 1]) l++;
         double share = (double)(starts[l + 1] - starts[l]) / (double)all;
-        lp_rgb weight = lp_rgb_scale(sources->lamps.items[l].emitter.lumens, (float)(UNITS / (sources->lumens * share)));
-        lp_emit_tile(&f.volley, sources, l, (int32_t)((at - starts[l]) / LP_SETS), cache->across[l], weight, &f.stream);
+        lp_rgb weight =
+            lp_rgb_scale(sources->lamps.items[l].emitter.lumens, (float)(UNITS / (sources->lumens * share)));
+        lp_emit_tile(&f.volley, sources, l, (int32_t)((at - starts[l]) / LP_SETS), cache->across[l], weight,
+                     &f.stream);
         if (f.volley.wave.count == LP_WAVE) fly(cache, &f);
     }
     fly(cache, &f);
@@ -178,7 +180,8 @@ lp_status lp_cache_add_paths(lp_cache *cache, double paths, lp_error *error)
         double tiles =
             paths / (LP_SETS * LP_TILE) * sqrtf(lp_luminance(sources->lamps.items[l].emitter.lumens)) / roots;
         cache->across[l] = lp_max_int((int32_t)lround(sqrt(tiles)), 1);
-        int64_t shares = tiles < 1 ? lp_max_int((int32_t)lround(tiles * LP_SETS), 1) : (int64_t)cache->across[l] * cache->across[l] * LP_SETS;
+        int64_t shares = tiles < 1 ? lp_max_int((int32_t)lround(tiles * LP_SETS), 1)
+                                   : (int64_t)cache->across[l] * cache->across[l] * LP_SETS;
         cache->first_share[l + 1] = cache->first_share[l] + shares;
     }
     int64_t all = cache->first_share[sources->lamps.count];

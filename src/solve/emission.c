@@ -17,18 +17,18 @@ static double accumulate(float *shares, const double *weights, int count)
 bool lp_beam_table_build(lp_beam_table *table, const lp_profile_def *profile, lp_arena *arena)
 {
     int rings = profile->gamma.count - 1, sectors = profile->planes.count;
-    *table =
-        (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings *(sectors + 1)), LP_NEW(arena, double, rings + 1), 0 };
+    *table = (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings *(sectors + 1)),
+                              LP_NEW(arena, double, rings + 1), 0 };
     double *by_ring = LP_NEW(arena, double, rings + sectors), *by_sector = by_ring + rings, forward = 0;
     if (arena->failed) return false;
-    for (int i = 0; i <= rings; i++) table->versines[i] = 2 * pow(sin(profile->gamma.values[i] * LP_DEGREE / 2), 2);
+    for (int i = 0; i <= rings; i++)
+        table->versines[i] = 2 * pow(sin(profile->gamma.values[i] * LP_DEGREE / 2), 2);
     for (int ring = 0; ring < rings; ring++) {
         for (int k = 0; k < sectors; k++) {
             const double *a = lp_plane_candela(profile, k) + ring, *b = lp_plane_candela(profile, k + 1) + ring;
             by_sector[k] = (a[0] + a[1] + b[0] + b[1]) * (lp_sector_end(profile, k) - profile->planes.values[k]);
         }
-        double inner = table->versines[ring],
-               outer = table->versines[ring + 1];
+        double inner = table->versines[ring], outer = table->versines[ring + 1];
         by_ring[ring] =
             (outer - inner) * accumulate(table->sectors + (size_t)ring * (sectors + 1), by_sector, sectors);
         forward += by_ring[ring] * (1 - (inner + outer) / 2);
@@ -63,7 +63,8 @@ static void aim_by_table(lp_volley *volley, const lp_lamp *lamp, int i)
            versine = inner + u * depth;
     double first = profile->planes.values[sector], width = lp_sector_end(profile, sector) - first,
            c = first + v * width;
-    double angle = lp_clamp(2 * asinf(sqrtf((float)lp_min(versine / 2, 1))) / LP_DEGREE, gamma[ring], gamma[ring + 1]);
+    double angle =
+        lp_clamp(2 * asinf(sqrtf((float)lp_min(versine / 2, 1))) / LP_DEGREE, gamma[ring], gamma[ring + 1]);
     double density = lp_profile_in_cell(profile, sector, ring, v, angle) / profile->flux,
            sine = sqrt(lp_max(versine * (2 - versine), 0));
     lp_vec3 way = lp_along3(lp_scale3(lp_widen(lamp->emitter.axis), 1 - versine), lp_widen(lamp->c0),

@@ -29,7 +29,8 @@ typedef struct WITH_LANES(RTCRayHit, LP_LANES) packet;
 #endif
 
 // Traces the lanes from i on that have a `reach` above 0. It must be inlined: after a call that passes wide
-// registers GCC leaves their upper halves dirty, and all scalar code then runs at as little as a third of its speed.
+// registers GCC leaves their upper halves dirty, and all scalar code then runs at as little as a third of its
+// speed.
 LP_KERNEL void trace(RTCScene scene, lp_query *query, lp_wave *wave, int i, lp_wide3 direction, lp_wide reach)
 {
     _Alignas(64) int valid[LP_LANES];
@@ -110,7 +111,8 @@ LP_KERNEL lp_span open_part(lp_panel_links *p, int axis, int i, lp_wide place, l
 // the share of the light that is seen. `slope` is that of the logarithm of the light, for each metre.
 LP_KERNEL lp_wide place_in_span(lp_span span, lp_wide u, lp_wide slope)
 {
-    lp_wide length = span.high - span.low, lean = lp_greatest(lp_least(0.5F * slope * length, lp_all(1)), lp_all(-1));
+    lp_wide length = span.high - span.low,
+            lean = lp_greatest(lp_least(0.5F * slope * length, lp_all(1)), lp_all(-1));
     return span.low + length * (u + lean * u * (1.0F - u));
 }
 
@@ -121,8 +123,10 @@ LP_KERNEL lp_wide3 place_in_cell(lp_span x, lp_span y, lp_wide u, lp_wide v, lp_
 {
     lp_wide zero = lp_all(0);
     lp_wide3 middle = { 0.5F * (x.low + x.high) - receiver.x, 0.5F * (y.low + y.high) - receiver.y, -receiver.z };
-    lp_wide rising = 1.0F / lp_greatest(lp_inner(middle, normal), lp_all(1e-6F)), falling = 4.0F / distance2_of(middle);
-    lp_wide3 place = { place_in_span(x, u, rising * normal.x - falling * middle.x), place_in_span(y, v, rising * normal.y - falling * middle.y), zero };
+    lp_wide rising = 1.0F / lp_greatest(lp_inner(middle, normal), lp_all(1e-6F)),
+            falling = 4.0F / distance2_of(middle);
+    lp_wide3 place = { place_in_span(x, u, rising * normal.x - falling * middle.x),
+                       place_in_span(y, v, rising * normal.y - falling * middle.y), zero };
     lp_wide3 top = { lp_select(lp_less(normal.x, zero), x.low, x.high),
                      lp_select(lp_less(normal.y, zero), y.low, y.high), zero };
     lp_wide depth = lp_inner(lp_difference(receiver, place), normal),

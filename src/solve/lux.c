@@ -86,14 +86,14 @@ static bool prepare(lp_job *job, const lp_receiver *receivers, int32_t count)
     LP_EACH (const lp_lamp, lamp, job->sources.lamps)
         focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
     lp_vec3 margin = { path, path, path };
-    job->patches = (lp_patches){ .size = lp_patch_fineness(error) * path, .focus = { lp_sub3(focus.min, margin), lp_add3(focus.max, margin) } };
+    job->patches = (lp_patches){ .size = lp_patch_fineness(error) * path,
+                                 .focus = { lp_sub3(focus.min, margin), lp_add3(focus.max, margin) } };
     lp_patches_cut(&job->patches, &job->tracer);
-    return
-           lp_sources_build_tree(&job->sources, &job->arena) &&
+    return lp_sources_build_tree(&job->sources, &job->arena) &&
            lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, error,
                                      &job->arena) &&
            lp_sources_build_tree(&job->sources, &job->arena) &&
- lp_patches_finish(&job->patches, &job->tracer, &job->sources, &job->arena);
+           lp_patches_finish(&job->patches, &job->tracer, &job->sources, &job->arena);
 }
 
 // A mesh does not say where its solids are. A sensor that any light reaches is in none, and the others are judged

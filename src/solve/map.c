@@ -54,16 +54,17 @@ static void lay_grid(mapper *m, const lp_plan *plan, const lp_lux_map *map, cons
     LP_PUSH(&m->scratch, &m->ends, m->sensors.count);
 }
 
-// The weighted mean of a node and its eight neighbours, of those that have a value.
+// The weighted mean of a node and its eight neighbours, of those that have a value. One that is far from the
+// node's own may be behind a wall of a mesh, and is left out.
 static float blend(const lp_lux_grid *grid, const float *values, int node)
 {
     int row = node / grid->columns, column = node % grid->columns;
-    float sum = 0, weights = 0;
+    float sum = 0, weights = 0, own = values[node];
     for (int r = lp_max_int(row - 1, 0); r <= lp_min_int(row + 1, grid->rows - 1); r++) {
         for (int c = lp_max_int(column - 1, 0); c <= lp_min_int(column + 1, grid->columns - 1); c++) {
             float value = values[r * grid->columns + c],
                   weight = (r == row ? 2.0F : 1.0F) * (c == column ? 2.0F : 1.0F);
-            if (value == NONE) continue;
+            if (value == NONE || (own != NONE && (value > 2 * own || own > 2 * value))) continue;
             sum += weight * value;
             weights += weight;
         }
@@ -83,6 +84,7 @@ static void fill_grid(lp_lux_grid *grid, float *spare, const int32_t *nodes, con
         if (!readings[i].in_solid) spare[nodes[i]] = blend(grid, grid->lux, nodes[i]);
     for (int32_t i = 0; i < count; i++)
         if (!readings[i].in_solid) grid->lux[nodes[i]] = blend(grid, spare, nodes[i]) + (float)readings[i].direct;
+    for (int32_t i = 0; i < count && grid->solid; i++) grid->solid[nodes[i]] = readings[i].in_solid;
     for (int pass = 0; pass < 3; pass++) {
         memcpy(spare, grid->lux, (size_t)size * sizeof *spare);
         for (int i = 0; i < size; i++)
@@ -130,7 +132,8 @@ static lp_status make_map(mapper *m, lp_plan *plan, const lp_lux_options *option
         lp_lux_grid *grid = &map->grids[i];
         float *spare = LP_NEW(&m->scratch, float, grid->columns * grid->rows);
         grid->lux = LP_NEW(&owned->arena, float, grid->columns * grid->rows);
-        if (!spare || !grid->lux) return LP_OUT_OF_MEMORY(error);
+        if (grid->zone.generation) grid->solid = LP_NEW(&owned->arena, float, grid->columns * grid->rows);
+        if (!spare || owned->arena.failed) return LP_OUT_OF_MEMORY(error);
         fill_grid(grid, spare, m->nodes.items + first, readings + first, m->ends.items[i] - first);
         lp_arena_release(&m->scratch, spare);
     }

@@ -66,8 +66,10 @@ static int64_t cut(lp_tracer *tracer, double size, lp_box3 focus)
 void lp_patches_cut(lp_patches *patches, lp_tracer *tracer)
 {
     const lp_shell *shell = tracer->shell;
-    int64_t total, allowed = (lp_shell_has_meshes(shell) ? MOST_LOOSE_PATCHES : MOST_PATCHES) + 2 * (int64_t)shell->first_mesh_face;
-    while ((total = cut(tracer, patches->size, patches->focus)) > allowed) patches->size *= 1.05 * sqrt((double)total / (double)allowed);
+    int64_t total, allowed = (lp_shell_has_meshes(shell) ? MOST_LOOSE_PATCHES : MOST_PATCHES) +
+                             2 * (int64_t)shell->first_mesh_face;
+    while ((total = cut(tracer, patches->size, patches->focus)) > allowed)
+        patches->size *= 1.05 * sqrt((double)total / (double)allowed);
     patches->count = (int32_t)total;
 }
 
@@ -87,7 +89,8 @@ static double refine_beside(lp_tracer *tracer, const lp_lamp *lamp, const lp_emi
     tracer->kernels->scatter(tracer->scene, wave, false);
     int near = 0;
     for (int i = 0; i < RAYS; i++)
-        if (wave->face[i] >= 0 && wave->distance[i] < tracer->facets[wave->face[i]].too_close / 2) wave->face[near++] = wave->face[i];
+        if (wave->face[i] >= 0 && wave->distance[i] < tracer->facets[wave->face[i]].too_close / 2)
+            wave->face[near++] = wave->face[i];
     double added = 0;
     if (near * lp_luminance(sparks->lumens) < BESIDE_SPOT * RAYS * lp_luminance(lamp->emitter.lumens)) return 0;
     for (int i = 0; i < near; i++) {

@@ -24,7 +24,7 @@ typedef struct lp_beam_table {
     const lp_profile_def *profile;
     float *rings, *sectors;
     double *versines; // of its gamma angles
-    float forward; // the mean cosine from the nadir
+    float forward;    // the mean cosine from the nadir
 } lp_beam_table;
 
 typedef enum lp_lamp_shape {

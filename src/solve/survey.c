@@ -90,7 +90,8 @@ lp_outlook lp_survey_outlook(const lp_tracer *tracer, lp_float3 place)
 bool lp_outlook_is_solid(lp_outlook outlook, double backs_in_air)
 {
     if (!outlook.enclosed) return false;
-    if (backs_in_air < 0.2) return outlook.backs > 0.9 || outlook.narrowest < (outlook.backs > 0.4 ? LOW : NARROW / 2);
+    if (backs_in_air < 0.2)
+        return outlook.backs > 0.9 || outlook.narrowest < (outlook.backs > 0.4 ? LOW : NARROW / 2);
     return outlook.narrowest < (outlook.backs > 0.5 || backs_in_air > 0.8 ? LOW : NARROW);
 }
 

@@ -15,10 +15,10 @@ lp_surroundings lp_survey_surroundings(const lp_tracer *tracer, const lp_float3 
 
 // The view all round a point.
 typedef struct lp_outlook {
-    bool enclosed;            // no ray gets away; if one does, the rest is not filled in
-    double narrowest;         // the gap between two faces that are opposite each other
-    double widest;            // chord through it
-    double backs;             // the share of the rays that meet the back of a face
+    bool enclosed;    // no ray gets away; if one does, the rest is not filled in
+    double narrowest; // the gap between two faces that are opposite each other
+    double widest;    // chord through it
+    double backs;     // the share of the rays that meet the back of a face
 } lp_outlook;
 
 lp_outlook lp_survey_outlook(const lp_tracer *tracer, lp_float3 place);

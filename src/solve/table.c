@@ -101,8 +101,7 @@ static void add_row(tabulator *t, lp_area_lux row, const lp_patchwork *area, con
         row.area = fabs(area->area);
         // A winding corridor is narrower than its box, and the border must not swallow it. 2 A / P is the least
         // that its width can be.
-        double border = row.zone ? 0 : lp_min(t->plane->border, 2 * BORDER_SHARE * 2 * row.area / area->perimeter);
-        row.border = border;
+        row.border = lp_min(row.border, 2 * BORDER_SHARE * 2 * row.area / area->perimeter);
         lay_grid(t, area, level, &row);
         if (t->sensors.count == first && !row.zone)
             lp_add_plane_sensor(&t->arena, &t->sensors, level, area->inside, height);
@@ -121,14 +120,17 @@ static void add_level(tabulator *t, const lp_plan *plan, lp_level_id id, const l
         const lp_room_def *room = lp_slot_def(plan->scene, LP_ROOMS, *slot);
         const lp_patchwork *floor =
             next < floors.count && floors.items[next].key == *slot ? &floors.items[next++] : NULL;
-        add_row(t, (lp_area_lux){ room->id, room->name, id, false, .target = room->target_lux }, floor, level,
-                t->plane->height);
+        add_row(t,
+                (lp_area_lux){ room->id, room->name, id, false, .target = room->target_lux,
+                               .border = t->plane->border },
+                floor, level, t->plane->height);
     }
     LP_EACH (const int32_t, slot, contents->of[LP_ZONES]) {
         const lp_zone_def *zone = lp_slot_def(plan->scene, LP_ZONES, *slot);
         lp_patchwork area = lp_zone_patchwork(zone, *slot);
-        add_row(t, (lp_area_lux){ zone->id, zone->name, id, true, .target = zone->target_lux }, &area, level,
-                lp_is_set(zone->height) ? zone->height : t->plane->height);
+        add_row(
+            t, (lp_area_lux){ zone->id, zone->name, id, true, .target = zone->target_lux, .border = zone->border },
+            &area, level, lp_is_set(zone->height) ? zone->height : t->plane->height);
     }
 }
 
