@@ -201,20 +201,29 @@ TEST(units_and_axes_are_the_file_s_unless_they_are_given)
                1, (lp_vec3){ -2, 1, -2 }, (lp_vec3){ 0, 4, -1 });
 }
 
+TEST(an_obj_file_as_people_save_it_keeps_every_vertex)
+{
+    write_file("a.obj",
+               "\xef\xbb\xbfv 9 0 0 # 1 of 4\r\n\r\n  v .5 0 -.5\r\n\tv\t0 1,5 +0\r\nv 0 0 5\r\n f 1 2 3");
+    check_size(open_file("a.obj"), 1, (lp_vec3){ 0, 0, -0.5 }, (lp_vec3){ 9, 1.5, 0 });
+}
+
 TEST(materials_go_by_name_and_then_by_their_own_colour)
 {
-    write_file("a.mtl",
-               "newmtl Oak\nKd 0.9 0 0\nnewmtl paint\nKd 0.3 0.3 0.3\nKe 1 1 1\nnewmtl pane\nd 0.25\nnewmtl "
-               "floor\nKd 0 0.5 0\nnewmtl photo\nKd 1 1 1\nmap_Kd http://example.invalid/a.png\n");
+    write_file(
+        "a.mtl",
+        "\xef\xbb\xbfnewmtl paint\nKd .3 .3 .3\nKe 1 1 1\nnewmtl Oak\nKd 0.9 0 0\nnewmtl pane\nd 0.25\nnewmtl "
+        "floor\nKd 0 0.5 0\nnewmtl photo\nKd 1 1 1\nmap_Kd http://example.invalid/a.png\n");
     write_file("a.obj",
                "mtllib a.mtl\r\nv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nusemtl Oak\r\nf 1 2 3\r\nusemtl paint\r\nf 1 2 "
-               "3\r\nusemtl pane\r\nf 1 2 3\r\nusemtl floor\r\nf 1 2 3\r\nusemtl photo\r\nf 1 2 3\r\nl 1 2\r\n");
+               "3\r\nusemtl pane\r\nf 1 2 3\r\nusemtl floor\r\nf 1 2 3\r\nusemtl photo\r\nf 1 2 3\r\nl 1 "
+               "2\r\nusemtl lost\r\nf 1 2 3\r\n");
     home h = open_json(
         "{'lumenplan': 1, 'materials': {'oak': {'reflectance': 0.4}}, 'meshes': [{'id': 'm', 'file': 'a.obj'}]}");
     const lp_mesh_def *mesh = lp_mesh_get(h.scene, lp_mesh_find(h.scene, "m"));
-    const double expected[] = { 0.4, 0.3, 0.75, 0.3576, 0.5 };
-    assert_int_equal(mesh->parts.count, 5);
-    for (int i = 0; i < 5; i++) {
+    const double expected[] = { 0.3, 0.4, 0.75, 0.3576, 0.5, 0.5 };
+    assert_int_equal(mesh->parts.count, 6);
+    for (int i = 0; i < 6; i++) {
         lp_material_def finish = lp_mesh_part_finish(h.scene, mesh, &mesh->parts.parts[i]);
         NEAR(i == 2 ? finish.transmittance : finish.reflectance, expected[i], 1e-6);
     }
@@ -222,7 +231,7 @@ TEST(materials_go_by_name_and_then_by_their_own_colour)
     CONTAINS(told, "the glow of materials in a.obj (add lights in their place): paint");
     CONTAINS(told, "the textures of a.obj");
     CONTAINS(told, "that a.obj is in metres and has +Y up");
-    CONTAINS(told, "that have no colour: photo");
+    CONTAINS(told, "that have no colour: photo, lost");
     close_home(h);
 }
 
@@ -299,7 +308,14 @@ TEST(a_bad_mesh_is_named)
     static const char *const cases[][3] = {
         { "a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n", "meshes[0]: a.obj: it cannot be read as a mesh" },
         { "a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n# no faces\n", "a.obj: it has no faces" },
-        { "a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "not finite" },
+        { "a.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n", "a.obj: line 2: this is no vertex" },
+        { "a.obj", "v 0 0 0\nv 1 0\nv 0 1 0\nv 1 1 1\nf 1 2 3\n", "a.obj: line 2: this is no vertex" },
+        { "a.obj", "v 0 0 0\nv 1e99 0 0\nv 0 1 0\nf 1 2 3\n", "not finite" },
+        { "a.ply",
+          "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement "
+          "face 2\n"
+          "property list uchar int vertex_indices\nend_header\n9 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+          "a.ply: line 13: the file ends 1 line before" },
         { "a.gltf", "{'asset': {'version': '2.0'", "a.gltf: it cannot be read as a mesh" },
         { "a.ifc", "ISO-10303-21;", "give OBJ, glTF" },
         { "gone.obj", NULL, "meshes[0]: gone.obj: cannot open it" },
@@ -318,6 +334,7 @@ int main(void)
 {
     return RUN(CASE(soup_gives_what_the_plan_does), CASE(a_wide_site_adds_no_work), CASE(a_mesh_shades_a_plan),
                CASE(every_format_is_read), CASE(units_and_axes_are_the_file_s_unless_they_are_given),
+               CASE(an_obj_file_as_people_save_it_keeps_every_vertex),
                CASE(materials_go_by_name_and_then_by_their_own_colour),
                CASE(gltf_lights_come_in_candela_and_survive_saving_elsewhere),
                CASE(zones_are_measured_and_mapped_in_a_mesh), CASE(a_bad_mesh_is_named));

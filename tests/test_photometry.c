@@ -225,7 +225,7 @@ TEST(files_as_people_save_them_read_alike)
         "IESNA:LM-63-2002\n[MANUFAC] M\xc3\xbcller\nTILT=NONE\n" SIZED("0 0 0") TABLE,
         "\xef\xbb\xbf\r\n IESNA: LM-63-2002\r\n[manufac]\tM\xfcller \r\n\r\ntilt = "
         "none\r\n1,1000,1,3,1,1,2,0,0,0,\r\n1\t1\t10\r\n\r\n0, 45, 90\r\n0\r\n1e2 100. .0\r\nEND\r\n\x1a",
-        "Our lamp\r[MANUFAC] M\xfcller\rTILT=NONE\r1;1000;1;3;1;1;2;0;0;0;1;1;10;0;45;90;0;100;100;-0.01",
+        ("Our lamp\r[MANUFAC] M\xfcller\rTILT=NONE\r1;1000;1;3;1;1;2;0;0;0;1;1;10;0;45;90;0;100;100;-0.01"),
     };
     for (int i = 0; i < LP_COUNT(forms); i++) {
         home h;

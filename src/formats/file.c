@@ -18,7 +18,8 @@ static lp_status system_error(lp_error *error, int code, const char *action, con
     return LP_FAIL(error, LP_IO_ERROR, "cannot %s it: %s; %s", action, reason, cure);
 }
 
-lp_status lp_file_read(const char *path, const lp_allocator *allocator, lp_bytes *out, lp_error *error)
+lp_status lp_file_read_up_to(const char *path, int limit, const lp_allocator *allocator, lp_bytes *out,
+                             lp_error *error)
 {
     const char *cure = "check its name and permissions";
     *out = (lp_bytes){ 0 };
@@ -28,15 +29,20 @@ lp_status lp_file_read(const char *path, const lp_allocator *allocator, lp_bytes
     lp_text text = lp_text_on(allocator);
     char piece[16384];
     for (size_t size;
-         text.bytes.size <= LP_LARGEST_FILE && !text.failed && (size = fread(piece, 1, sizeof piece, file)) > 0;)
+         text.bytes.size <= (size_t)limit && !text.failed && (size = fread(piece, 1, sizeof piece, file)) > 0;)
         lp_text_append(&text, piece, size);
     lp_status status = ferror(file) ? system_error(error, errno, "read", cure) : LP_OK;
     (void)fclose(file);
-    if (text.bytes.size > LP_LARGEST_FILE)
-        status = LP_REFUSE(error, "it is over %d MB, the most that is read; split it", LP_LARGEST_FILE >> 20);
+    if (text.bytes.size > (size_t)limit)
+        status = LP_REFUSE(error, "it is over %d MB, the most that is read; split it", limit >> 20);
     if (status == LP_OK) return lp_text_finish(&text, out, error);
     lp_bytes_free(&text.bytes);
     return status;
+}
+
+lp_status lp_file_read(const char *path, const lp_allocator *allocator, lp_bytes *out, lp_error *error)
+{
+    return lp_file_read_up_to(path, LP_LARGEST_FILE, allocator, out, error);
 }
 
 const char *lp_text_start(const lp_bytes *bytes)

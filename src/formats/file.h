@@ -10,6 +10,8 @@ enum { LP_LARGEST_FILE = 64 << 20 };
 
 // The error does not name the file.
 lp_status lp_file_read(const char *path, const lp_allocator *allocator, lp_bytes *out, lp_error *error);
+lp_status lp_file_read_up_to(const char *path, int limit, const lp_allocator *allocator, lp_bytes *out,
+                             lp_error *error);
 
 // Where the text starts: after a byte order mark, if there is one.
 const char *lp_text_start(const lp_bytes *bytes);

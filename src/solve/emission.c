@@ -19,8 +19,9 @@ bool lp_beam_table_build(lp_beam_table *table, const lp_profile_def *profile, lp
     int rings = profile->gamma.count - 1, sectors = profile->planes.count;
     *table = (lp_beam_table){ profile, LP_NEW(arena, float, rings + 1), LP_NEW(arena, float, rings *(sectors + 1)),
                               LP_NEW(arena, double, rings + 1), 0 };
-    double *by_ring = LP_NEW(arena, double, rings + sectors), *by_sector = by_ring + rings, forward = 0;
+    double *by_ring = LP_NEW(arena, double, rings + sectors), forward = 0;
     if (arena->failed) return false;
+    double *by_sector = by_ring + rings;
     for (int i = 0; i <= rings; i++)
         table->versines[i] = 2 * pow(sin(profile->gamma.values[i] * LP_DEGREE / 2), 2);
     for (int ring = 0; ring < rings; ring++) {

@@ -54,8 +54,8 @@ static void lay_grid(tabulator *t, const lp_patchwork *area, const lp_level_def 
         }
     }
     figures->spacing = lp_max(size.x / columns, size.z / rows);
-    figures->columns = (int)columns;
-    figures->rows = (int)rows;
+    figures->columns = (int)lp_min(columns, MOST_POINTS);
+    figures->rows = (int)lp_min(rows, MOST_POINTS);
 }
 
 static bool index_lamps(tabulator *t)

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "formats/json.h"
 #include "formats/mesh/reader.h"
-#include "formats/scan.h"
 #include "scene/scene.h"
 
 #include <stdio.h>

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "formats/file.h"
 #include "formats/mesh/reader.h"
-#include "formats/scan.h"
 #include "scene/scene.h"
 
 #include <assimp/cimport.h>
@@ -110,9 +109,10 @@ static void read_material(lp_mesh_reader *r, const lp_scene *scene, const struct
     lp_rgb color = material_color(material, "$clr.diffuse");
     double transmittance = transmittance_of(material, color);
     bool textured = aiGetMaterialTextureCount(material, aiTextureType_DIFFUSE) > 0;
-    // Assimp fills in white where a file has no colour, or a grey for an OBJ with no MTL.
+    // Assimp fills in white where a file has no colour, or for OBJ a grey of 0.6.
     bool grey = color.r == color.g && color.g == color.b;
-    bool filled_in = (grey && color.r == 1) || (lp_has_ending(r->path, ".obj") && !r->has_colors);
+    bool filled_in =
+        grey && (color.r == 1 || (color.r == 0.6F && lp_has_ending(r->path, ".obj") && !r->names_grey));
     if (transmittance > 0) {
         part->transmittance = lp_to_micrometre(transmittance);
     } else if (!filled_in && !textured && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0) {

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "formats/file.h"
 #include "formats/mesh/reader.h"
-#include "formats/scan.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -16,7 +15,8 @@ enum { LARGEST_MESH_FILE = 1 << 30 };
 
 typedef struct opener {
     lp_mesh_reader *reader;
-    bool wants_colors;
+    bool wants_colors, has_colors;
+    lp_bytes obj, mtl; // tidied
 } opener;
 
 static FILE *stream_of(struct aiFile *file)
@@ -36,14 +36,29 @@ static size_t tell(struct aiFile *file)
 
 static size_t size_of(struct aiFile *file)
 {
-    struct stat facts;
-    return fstat(fileno(stream_of(file)), &facts) == 0 ? (size_t)facts.st_size : 0;
+    long place = ftell(stream_of(file)),
+         size = fseek(stream_of(file), 0, SEEK_END) == 0 ? ftell(stream_of(file)) : 0;
+    return fseek(stream_of(file), place, SEEK_SET) == 0 ? (size_t)size : 0;
 }
 
 static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
 {
     int from = origin == aiOrigin_SET ? SEEK_SET : origin == aiOrigin_CUR ? SEEK_CUR : SEEK_END;
     return fseek(stream_of(file), (long)offset, from) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
+}
+
+static FILE *open_stream(opener *o, const char *path)
+{
+    lp_mesh_reader *r = o->reader;
+    if (o->obj.data && lp_has_ending(path, ".obj")) return fmemopen(o->obj.data, o->obj.size, "rb");
+    if (!lp_has_ending(path, ".mtl")) return fopen(path, "rb");
+    lp_bytes_free(&o->mtl);
+    lp_status status = lp_file_read(path, &r->arena.allocator, &o->mtl, NULL);
+    if (status == LP_OK) status = lp_tidy_obj(&o->mtl, NULL);
+    r->arena.failed |= status == LP_NO_MEMORY;
+    o->has_colors |= status == LP_OK;
+    r->names_grey |= status == LP_OK && (strstr(o->mtl.data, "Kd 0.6") || strstr(o->mtl.data, "Kd .6"));
+    return status == LP_OK ? fmemopen(o->mtl.data, o->mtl.size, "rb") : NULL;
 }
 
 static struct aiFile *open_file(struct aiFileIO *io, const char *path, const char *mode)
@@ -55,9 +70,8 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *path, const cha
     bool fit = mode[0] == 'r' && lp_file_identify(path, r->options, &r->arena, &whole, NULL) == LP_OK &&
                stat(path, &facts) == 0 && facts.st_size <= LARGEST_MESH_FILE;
     o->wants_colors |= lp_has_ending(path, ".mtl");
-    r->has_colors |= fit && lp_has_ending(path, ".mtl");
     struct aiFile *file = fit ? LP_NEW(&r->arena, struct aiFile, 1) : NULL;
-    FILE *stream = file ? fopen(path, "rb") : NULL;
+    FILE *stream = file ? open_stream(o, path) : NULL;
     if (!stream) return NULL;
     *file = (struct aiFile){ .ReadProc = read_bytes,
                              .TellProc = tell,
@@ -106,6 +120,18 @@ bool lp_is_mesh_file(const char *path)
     return false;
 }
 
+static lp_status prepare_text(opener *o)
+{
+    lp_mesh_reader *r = o->reader;
+    bool obj = lp_has_ending(r->path, ".obj");
+    if (!obj && !lp_has_ending(r->path, ".ply")) return LP_OK;
+    LP_TRY(lp_file_read_up_to(r->path, LARGEST_MESH_FILE, &r->arena.allocator, &o->obj, r->error));
+    if (obj) return lp_tidy_obj(&o->obj, r->error);
+    lp_status status = lp_check_ply(&o->obj, r->error);
+    lp_bytes_free(&o->obj);
+    return status;
+}
+
 lp_status lp_mesh_parse(lp_mesh_reader *r)
 {
     struct stat facts;
@@ -114,13 +140,17 @@ lp_status lp_mesh_parse(lp_mesh_reader *r)
     if (stat(r->path, &facts) == 0 && facts.st_size > LARGEST_MESH_FILE)
         return LP_REFUSE(r->error, "it is over %d MB, the most that is read; simplify it",
                          LARGEST_MESH_FILE >> 20);
-    opener o = { r, false };
+    opener o = { .reader = r };
+    LP_TRY(prepare_text(&o));
     struct aiFileIO io = { open_file, close_file, (char *)&o };
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     // The up axis is ours to apply, since a scene may overrule it.
     aiSetImportPropertyInteger(settings, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", 1);
     r->model = aiImportFileExWithProperties(r->path, 0, &io, settings);
     aiReleasePropertyStore(settings);
+    lp_bytes_free(&o.obj);
+    lp_bytes_free(&o.mtl);
+    if (r->arena.failed) return LP_OUT_OF_MEMORY(r->error);
     if (r->model && !is_sound(r->model))
         return LP_REFUSE(r->error, "it names a vertex, mesh or material that it does not have; export it again");
     if (r->model) r->model = aiApplyPostProcessing(r->model, aiProcess_Triangulate);
@@ -129,7 +159,7 @@ lp_status lp_mesh_parse(lp_mesh_reader *r)
         return LP_REFUSE(r->error, "it cannot be read as a mesh (%s); export it again",
                          reason ? reason : "it is empty");
     }
-    if (o.wants_colors && !r->has_colors)
+    if (o.wants_colors && !o.has_colors)
         lp_tell(&r->options->notices, LP_NOTICE_WARNING,
                 "%s names an MTL file that is not beside it, so its materials have no colours", r->name);
     return LP_OK;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/status.h"
+#include "formats/scan.h"
 #include "lumenplan/files.h"
 #include "scene/mesh.h"
 
@@ -21,13 +22,17 @@ typedef struct lp_mesh_reader {
     lp_error *error;
     lp_arena arena;
     const struct aiScene *model;
-    bool has_colors; // an MTL file was read
+    bool names_grey; // an MTL file has the grey that Assimp fills in
     LP_ARRAY(lp_mesh_node) nodes;
     lp_mesh_def def;
     // The file's lights as they will be added, and a profile for each kind of spot.
     LP_ARRAY(lp_light_def) lights;
     LP_ARRAY(lp_profile_def) profiles;
 } lp_mesh_reader;
+
+// Both cut the text up. The first replaces it with what Assimp is to read.
+lp_status lp_tidy_obj(lp_bytes *file, lp_error *error);
+lp_status lp_check_ply(lp_bytes *file, lp_error *error);
 
 // Fills in `model`, to be released with aiReleaseImport.
 lp_status lp_mesh_parse(lp_mesh_reader *r);

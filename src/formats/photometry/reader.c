@@ -110,7 +110,7 @@ static lp_status read_file(lp_photometry *p, lp_scene *scene, lp_profile_id *out
     lp_status status = lp_file_read(p->path, &p->arena.allocator, &file, p->error);
     if (status == LP_OK) status = lp_scanner_open(&p->scanner, &file, p->error);
     if (status == LP_OK) status = ldt ? lp_read_ldt(p) : lp_read_ies(p);
-    if (status == LP_OK && p->arena.failed) status = LP_OUT_OF_MEMORY(p->error);
+    if (p->arena.failed) status = LP_OUT_OF_MEMORY(p->error);
     if (status == LP_OK) status = lp_profile_add(scene, &p->def, out, p->error);
     lp_bytes_free(&file);
     return status;
