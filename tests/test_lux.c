@@ -177,13 +177,7 @@ TEST(hard_lamps_agree_with_the_referee)
             "3], [1.5, 3], "
             "[1.5, 4], [0, 4]], 'bottom': 0.7, 'top': 0.75}]}], 'lights': [{'id': 'p', %s}]}",
             lamps[k]);
-        lp_lux_options options = at_error(0.003);
-        lp_reading readings[LP_COUNT(sensors)];
-        double expected[LP_COUNT(sensors)];
-        OK(lp_lux_at(h.plan, sensors, LP_COUNT(sensors), &options, readings, NULL, &last_error));
-        referee_lux(h, sensors, LP_COUNT(sensors), 400000, expected);
-        // The referee's own noise is up to 0.5%.
-        for (int i = 0; i < LP_COUNT(sensors); i++) CLOSE(readings[i].lux, expected[i], 0.015);
+        check_against_referee(h, sensors, LP_COUNT(sensors));
         close_home(h);
     }
 }

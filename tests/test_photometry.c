@@ -261,6 +261,7 @@ TEST(a_fault_is_named_with_its_line)
         { "a.ies", HEAD "1 1 1 2000000000 2 1 2 0 0 0 1 1 1\n",
           "line 3: 2000000000 is out of range for the number of vertical" },
         { "a.ies", "IESNA91\nTILT=gone.dat\n", "line 2: TILT=gone.dat: cannot open it" },
+        { "a.ies", HEAD SIZED("0,5 0,5 0") TABLE, "any decimal mark must be a point" },
         { "a.ies", "<html>\n", "no line \"TILT=\"" },
         { "a.ldt", LDT("500", "200\n"), "a.ldt: line 46: the file ends before all of the intensities" },
         { "a.ldt", "A title\n" LDT("500", "200\n200\n"),

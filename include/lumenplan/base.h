@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define LP_VERSION "0.1.0"
+#define LP_VERSION "0.2.0"
 
 typedef enum lp_status {
     LP_OK,

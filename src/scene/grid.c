@@ -20,7 +20,7 @@ typedef struct layout {
     lp_rings holes;
     lp_frame frame;
     lp_box extent; // in the frame
-    LP_ARRAY(const lp_wall_def *) walls;
+    LP_ARRAY(lp_wall_def) walls;
     LP_ARRAY(lp_ring) columns;
     LP_ARRAY(lp_light_id) added;
 } layout;
@@ -77,7 +77,7 @@ static void list_obstacles(layout *l)
         if (wall->level.slot != l->level.slot || (lp_is_set(wall->height) && wall->height < level->height) ||
             !lp_boxes_meet(box, lp_box_around(wall->from, wall->to, wall->thickness)))
             continue;
-        LP_PUSH(&l->arena, &l->walls, wall);
+        LP_PUSH(&l->arena, &l->walls, *wall);
         lp_box axis = lp_box_around(lp_to_frame(l->frame, wall->from), lp_to_frame(l->frame, wall->to), 0);
         lp_box inner = transposed(l->extent);
         line_with_wall(transposed(axis), wall->thickness / 2, transposed(outer), &inner);
@@ -100,10 +100,8 @@ static bool is_clear(const layout *l, lp_vec2 p)
     bool clear = depth_in(l->outline, p) > CLEARANCE;
     for (int i = 0; i < l->holes.count; i++) clear &= depth_in(l->holes.rings[i], p) < -CLEARANCE;
     LP_EACH (const lp_ring, column, l->columns) clear &= depth_in(*column, p) < -CLEARANCE;
-    for (int32_t i = 0; i < l->walls.count; i++) {
-        const lp_wall_def *wall = l->walls.items[i];
+    LP_EACH (const lp_wall_def, wall, l->walls)
         clear &= sqrt(lp_segment_distance2(p, wall->from, wall->to)) > wall->thickness / 2 + CLEARANCE;
-    }
     return clear;
 }
 

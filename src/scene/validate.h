@@ -9,6 +9,8 @@ lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def,
 // Each field by itself.
 lp_status lp_validate_fields(const lp_scene *scene, const lp_schema *schema, const void *def, lp_error *error);
 
+lp_status lp_validate_level(const lp_scene *scene, lp_level_id level, lp_error *error);
+
 // Checks that every material and profile that an item names exists, and suits its use. Items may be added in any
 // order, so this waits until the scene is used.
 lp_status lp_validate_references(const lp_scene *scene, lp_error *error);

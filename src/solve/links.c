@@ -213,18 +213,15 @@ static void link_cell(const view *v, const cell *c, lp_draw draw, int cuts)
     cell parts[2] = { *c, *c };
     parts[0].high[k] = parts[1].low[k] = (c->low[k] + c->high[k]) / 2;
     float first = distance2_to(v, &parts[0]) + length2 / 16, second = distance2_to(v, &parts[1]) + length2 / 16;
-    float share = second / (first + second),
-          choice = draw.sets == 1 && draw.rays < 2 ? lp_random(&v->linker->stream) : -1;
-    for (int i = 0; i < 2; i++, share = 1 - share) {
-        lp_draw part = draw;
-        if (choice < 0)
-            part.rays *= share;
-        else if ((i == 0) == (choice < (i == 0 ? share : 1 - share)))
-            part.weight /= share;
-        else
-            continue;
-        link_cell(v, &parts[i], part, cuts + 1);
+    const float shares[2] = { second / (first + second), first / (first + second) };
+    if (draw.sets == 1 && draw.rays < 2) {
+        int side = lp_random(&v->linker->stream) >= shares[0];
+        link_cell(v, &parts[side], (lp_draw){ draw.tag, 1, draw.rays, draw.weight / shares[side] }, cuts + 1);
+        return;
     }
+    for (int side = 0; side < 2; side++)
+        link_cell(v, &parts[side], (lp_draw){ draw.tag, draw.sets, draw.rays * shares[side], draw.weight },
+                  cuts + 1);
 }
 
 void lp_link_lamp(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_draw draw)

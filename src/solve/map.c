@@ -31,7 +31,8 @@ static void lay_grid(mapper *m, const lp_plan *plan, const lp_lux_map *map, cons
 {
     const lp_zone_def *zone = lp_zone_get(plan->scene, grid->zone);
     const lp_cells *cells = lp_plan_cells(plan, (int32_t)map->level.slot);
-    const lp_level_def *level = lp_level_get(plan->scene, map->level);
+    const lp_level_def level =
+        zone ? lp_level_for_zones(plan->scene, map->level) : *lp_level_get(plan->scene, map->level);
     // One more node all round, so that the contours run on to the walls.
     lp_vec2 size = lp_sub(floor->bounds.max, floor->bounds.min);
     grid->caption = LP_UNSET;
@@ -46,7 +47,7 @@ static void lay_grid(mapper *m, const lp_plan *plan, const lp_lux_map *map, cons
             if (zone ? !lp_polygon_contains(zone->outline.points, zone->outline.count, at)
                      : tract->room != floor->key || !lp_tract_is_free(tract))
                 continue;
-            lp_add_plane_sensor(&m->scratch, &m->sensors, level, at,
+            lp_add_plane_sensor(&m->scratch, &m->sensors, &level, at,
                                 zone && lp_is_set(zone->height) ? zone->height : map->height);
             if (m->nodes.count < m->sensors.count) LP_PUSH(&m->scratch, &m->nodes, row * grid->columns + column);
         }

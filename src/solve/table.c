@@ -125,12 +125,13 @@ static void add_level(tabulator *t, const lp_plan *plan, lp_level_id id, const l
                                .border = t->plane->border },
                 floor, level, t->plane->height);
     }
+    const lp_level_def open = lp_level_for_zones(plan->scene, id);
     LP_EACH (const int32_t, slot, contents->of[LP_ZONES]) {
         const lp_zone_def *zone = lp_slot_def(plan->scene, LP_ZONES, *slot);
         lp_patchwork area = lp_zone_patchwork(zone, *slot);
         add_row(
             t, (lp_area_lux){ zone->id, zone->name, id, true, .target = zone->target_lux, .border = zone->border },
-            &area, level, lp_is_set(zone->height) ? zone->height : t->plane->height);
+            &area, &open, lp_is_set(zone->height) ? zone->height : t->plane->height);
     }
 }
 

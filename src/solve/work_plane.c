@@ -18,6 +18,13 @@ lp_status lp_work_plane_prepare(lp_plan *plan, const lp_work_plane *plane, lp_er
     return lp_plan_update(plan, NULL, error);
 }
 
+lp_level_def lp_level_for_zones(const lp_scene *scene, lp_level_id level)
+{
+    lp_level_def def = *lp_level_get(scene, level);
+    if (scene->stores[LP_MESHES].count > 0) def.height = INFINITY;
+    return def;
+}
+
 void lp_add_plane_sensor(lp_arena *arena, lp_sensor_list *sensors, const lp_level_def *level, lp_vec2 at,
                          double height)
 {

@@ -7,6 +7,7 @@
 #include "scene/fitting.h"
 #include "solve/embree.h"
 #include "solve/tracer.h"
+#include "support/solving.h"
 
 typedef struct world {
     lp_shell shell;
@@ -92,9 +93,11 @@ static emitter place_on(world *w, const lp_scene *scene, const lp_light_def *lig
             e.hooded = light;
     }
     double along = light->kind == LP_STRIP ? draw(&w->stream, 0, lp_strip_length(light)) : -1;
-    for (const lp_vec3 *from = light->points.points; along >= 0;
-         along -= lp_length3(lp_sub3(from[1], from[0])), from++)
-        e.at = lp_along3(from[0], lp_unit3(lp_sub3(from[1], from[0])), along);
+    for (int i = 0; i + 1 < light->points.count; i++) {
+        lp_vec3 stretch = lp_sub3(light->points.points[i + 1], light->points.points[i]);
+        if (along >= 0) e.at = lp_along3(light->points.points[i], lp_unit3(stretch), along);
+        along -= lp_length3(stretch);
+    }
     e.at = lp_sub3(lp_along3(lp_along3(e.at, e.aim.c0, e.on_face.x), e.aim.c90, e.on_face.z), w->shell.origin);
     return e;
 }
@@ -134,7 +137,7 @@ static bool bounce(world *w, emitter *e)
     return true;
 }
 
-void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp, double *lux)
+static void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp, double *lux)
 {
     world w;
     open_world(&w, h);
@@ -155,6 +158,18 @@ void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp
         }
     }
     close_world(&w);
+}
+
+void check_against_referee(home h, const lp_sensor *sensors, int count)
+{
+    lp_lux_options options = at_error(0.003);
+    lp_reading readings[16];
+    double expected[16];
+    assert_in_range(count, 1, 16);
+    OK(lp_lux_at(h.plan, sensors, count, &options, readings, NULL, &last_error));
+    referee_lux(h, sensors, count, 400000, expected);
+    // The referee's own noise is up to 0.5%.
+    for (int i = 0; i < count; i++) CLOSE(readings[i].lux, expected[i], 0.015);
 }
 
 // The first leg of some rays is aimed right at a vertex or an edge of the shell, where a crack would be.

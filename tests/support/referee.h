@@ -5,7 +5,7 @@
 #include "support/support.h"
 
 // For buildings with no glass. Sensors should be well clear of surfaces that they face.
-void referee_lux(home h, const lp_sensor *sensors, int count, int paths_per_lamp, double *lux);
+void check_against_referee(home h, const lp_sensor *sensors, int count);
 
 // How many of that many rays, from a point and then from each bounce, leave the building or land in the shut room.
 int escaping_rays(home h, lp_vec3 from, int rays, const lp_room_def *shut);

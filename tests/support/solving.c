@@ -44,7 +44,7 @@ misfit solve_case(const char *building, const char *sensors, const char *referen
     home h = open_file(building);
     lp_sensors list;
     lp_lux_summary summary;
-    figures expected;
+    figures expected = { 0 };
     read_table(reference, &expected);
     misfit m = { .count = expected.count };
     OK(lp_sensors_load(sensors, NULL, NULL, &list, &last_error));

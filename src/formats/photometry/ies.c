@@ -131,22 +131,11 @@ static lp_status find_mirrors(lp_photometry *p, unsigned *mirrors)
                           first, last);
 }
 
-lp_status lp_read_ies(lp_photometry *p)
+static lp_status read_table(lp_photometry *p, int edition)
 {
-    int edition = 1986, counts[2], type;
+    int counts[2], type;
     double scale;
     unsigned mirrors = 0;
-    p->separators = " \t,;";
-    const char *tilt = read_label(p, &edition);
-    if (!tilt)
-        return LP_REFUSE_LINE(p,
-                              "the file ends with no line \"%s\"; give a whole IES file, or an EULUMDAT file "
-                              "whose name ends in .ldt",
-                              "TILT=");
-    if (!(tilt = lp_decode_name(&p->arena, tilt)))
-        return LP_REFUSE_LINE(p, "nothing follows TILT=; give %s", "NONE");
-    if (!lp_same_word(tilt, "NONE"))
-        LP_TRY(lp_same_word(tilt, "INCLUDE") ? read_tilt_table(p) : read_tilt_file(p, tilt));
     LP_TRY(read_header(p, edition, counts, &type, &scale));
     double lowest = type == TYPE_C   ? 0
                     : type == TYPE_A ? -90
@@ -164,4 +153,25 @@ lp_status lp_read_ies(lp_photometry *p)
     LP_TRY(lp_take_candela(p, counts[1], counts[0], scale));
     if (counts[1] == 1) *(double *)p->def.planes.values = 0;
     return type == TYPE_C ? lp_unfold_planes(p, mirrors) : type == TYPE_A ? lp_from_type_a(p) : lp_from_type_b(p);
+}
+
+lp_status lp_read_ies(lp_photometry *p)
+{
+    int edition = 1986;
+    p->separators = " \t,;";
+    const char *tilt = read_label(p, &edition);
+    if (!tilt)
+        return LP_REFUSE_LINE(p,
+                              "the file ends with no line \"%s\"; give a whole IES file, or an EULUMDAT file "
+                              "whose name ends in .ldt",
+                              "TILT=");
+    if (!(tilt = lp_decode_name(&p->arena, tilt)))
+        return LP_REFUSE_LINE(p, "nothing follows TILT=; give %s", "NONE");
+    if (!lp_same_word(tilt, "NONE"))
+        LP_TRY(lp_same_word(tilt, "INCLUDE") ? read_tilt_table(p) : read_tilt_file(p, tilt));
+    bool commas_only = strchr(p->scanner.next, ',') && !strchr(p->scanner.next, '.');
+    lp_status status = read_table(p, edition);
+    if (status == LP_BAD_INPUT && commas_only)
+        lp_error_prefix(p->error, "its commas are read as separators, so any decimal mark must be a point; ");
+    return status;
 }

@@ -22,7 +22,8 @@ static lp_status arrange(lp_photometry *p, lp_keyed_list *list)
     size_t each = (size_t)def->gamma.count;
     double *planes = LP_NEW(&p->arena, double, list->count + 1);
     double *candela = LP_NEW(&p->arena, double, (list->count + 1) * each);
-    if (p->arena.failed || !lp_sort(&p->arena, list->items, list->count)) return LP_OUT_OF_MEMORY(p->error);
+    if (p->arena.failed || !list->items || !lp_sort(&p->arena, list->items, list->count))
+        return LP_OUT_OF_MEMORY(p->error);
     int first = list->items->key > 0, count = first;
     LP_EACH (const lp_keyed, plane, *list) {
         if (plane > list->items && plane->key == plane[-1].key) continue;
