@@ -87,9 +87,7 @@ int main(int argc, char **argv)
     bench_large_plans();
     bench_threads();
     bench_mesh_memory();
-    bench_mesh_speed();
-    bench_form_factor();
-    bench_many_lamps();
+    // CGAL slows down on a heap that the large meshes have been through.
     if (access(CASES_DIR, R_OK) == 0) {
         bench_visibility();
         bench_houseplan();
@@ -97,6 +95,9 @@ int main(int argc, char **argv)
     } else {
         puts("Skipped the comparisons: " CASES_DIR " is not there.");
     }
+    bench_form_factor();
+    bench_many_lamps();
+    bench_mesh_speed();
     run_program((const char *[]){ "/bin/rm", "-r", folder, NULL }, NULL, NULL, 1);
     free(radiance);
     return misses > 0;

@@ -62,7 +62,7 @@ TEST(an_integrating_cube_keeps_its_energy)
             "{'reflectance': %g}}, 'levels': [{'id': 'L', 'height': 4, 'rooms': [" ROOM "]}], "
             "'lights': [{'id': 'p', 'position': [2, 2, 2], 'lumens': 10000}]}",
             r, r, r);
-        lp_lux_options options = at_error(0.02);
+        lp_lux_options options = at_error(0.01);
         OK(lp_lux_at(h.plan, sensors, COUNT, &options, readings, NULL, &last_error));
         for (int i = 0; i < COUNT; i++) indirect += (readings[i].lux - readings[i].direct) / COUNT;
         NEAR(indirect, expected, 0.01 * expected + 1e-9);

@@ -5,6 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 void add_line(lines *list, const char *format, ...)
 {
     char line[2048];
@@ -152,6 +156,9 @@ static int open_building(building *b)
     if (status != EXIT_DONE) return status;
     const lp_load_options load = { .notices = b->notices, .reading = guard_input, .user = b };
     if (lp_scene_load(o->building, &load, &b->scene, &b->error) != LP_OK) return bad_input("%s", b->error.text);
+#ifdef __GLIBC__
+    malloc_trim(0); // reading a large mesh leaves a hundred megabytes of small free blocks
+#endif
     if (b->output_is_input || same_file(o->states, o->output) || same_file(o->sensors, o->output))
         return bad_usage("-o: \"%s\" is one of the inputs; give another name", o->output);
     if (o->states && lp_states_load(b->scene, o->states, &b->notices, &b->error) != LP_OK)

@@ -59,22 +59,26 @@ static double scale_to_move_edges(const triangle *t, double outward)
     return lp_max(1 + outward * t->perimeter / t->twice_area, 0);
 }
 
-static lp_facet make_facet(const triangle *t, const lp_face *face, double inset)
+static lp_inset make_inset(const triangle *t, double distance)
+{
+    triangle inner = scaled(t, scale_to_move_edges(t, -distance));
+    return (lp_inset){ lp_narrow(inner.corner[0]), lp_narrow(lp_sub3(inner.corner[1], inner.corner[0])),
+                       lp_narrow(lp_sub3(inner.corner[2], inner.corner[0])) };
+}
+
+static lp_facet make_facet(const triangle *t, const lp_face *face, int32_t inset)
 {
     if (t->twice_area == 0) return (lp_facet){ .surfaces = { LP_BARE, LP_BARE } };
-    triangle inner = scaled(t, scale_to_move_edges(t, -inset));
     return (lp_facet){ .normal = lp_narrow(t->normal),
                        .surfaces = { face->surfaces[0], face->surfaces[1] },
                        .area = (float)(t->twice_area / 2),
                        .longest_side = (float)lp_max(t->side[1], t->side[2]),
                        .altitudes = { (float)(t->twice_area / t->side[0]), (float)(t->twice_area / t->side[1]),
                                       (float)(t->twice_area / t->side[2]) },
-                       .corner = lp_narrow(inner.corner[0]),
-                       .along_u = lp_narrow(lp_sub3(inner.corner[1], inner.corner[0])),
-                       .along_v = lp_narrow(lp_sub3(inner.corner[2], inner.corner[0])) };
+                       .inset = inset };
 }
 
-static void make_facets(lp_tracer *tracer, lp_float3 *vertices, uint32_t *corners)
+static void make_facets(lp_tracer *tracer, lp_arena *arena, lp_float3 *vertices, uint32_t *corners)
 {
     const lp_shell *shell = tracer->shell;
     memcpy(vertices, shell->vertices.items, (size_t)shell->vertices.count * sizeof *vertices);
@@ -86,7 +90,9 @@ static void make_facets(lp_tracer *tracer, lp_float3 *vertices, uint32_t *corner
             t = scaled(&t, lp_min(scale_to_move_edges(&t, tracer->growth), 1 + 40 * tracer->growth / t.perimeter));
             for (int k = 0; k < 3; k++) vertices[corners[k]] = lp_narrow(t.corner[k]);
         }
-        tracer->facets[i] = make_facet(&t, face, INSET * tracer->lift + tracer->growth);
+        tracer->facets[i] = make_facet(&t, face, tracer->insets.count);
+        if (t.twice_area > 0 && (i < shell->first_mesh_face || shell->surfaces.items[face->surfaces[0]].pane))
+            LP_PUSH(arena, &tracer->insets, make_inset(&t, INSET * tracer->lift + tracer->growth));
     }
 }
 
@@ -102,14 +108,14 @@ static bool add_geometry(lp_tracer *tracer, lp_arena *arena)
     tracer->facets = LP_NEW(arena, lp_facet, shell->faces.count);
     bool made = vertices && corners && tracer->facets;
     if (made) {
-        make_facets(tracer, vertices, corners);
+        make_facets(tracer, arena, vertices, corners);
         tracer->vertices = vertices;
         tracer->corners = corners;
         rtcCommitGeometry(mesh);
         rtcAttachGeometry(tracer->scene, mesh);
     }
     rtcReleaseGeometry(mesh);
-    return made;
+    return made && !arena->failed;
 }
 
 lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *arena, int most_lanes,

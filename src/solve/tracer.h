@@ -17,16 +17,20 @@ typedef struct lp_facet {
     bool fine;       // they are smaller than that
     float area;
     float longest_side, altitudes[3];
-    // The face, drawn in a little from its edges: a ray that leaves from it cannot start beyond a neighbouring
-    // face.
-    lp_float3 corner, along_u, along_v;
+    int32_t inset; // which is its own; a mesh's matt faces need none
 } lp_facet;
+
+// A face, drawn in a little from its edges: a ray that leaves from it cannot start beyond a neighbouring face.
+typedef struct lp_inset {
+    lp_float3 corner, along_u, along_v;
+} lp_inset;
 
 typedef struct lp_tracer {
     const lp_shell *shell;
     const lp_kernels *kernels;
     void *device, *scene; // Embree's
     lp_facet *facets;
+    LP_ARRAY(lp_inset) insets;
     const lp_float3 *vertices; // as Embree has them, and each face's three
     const uint32_t *corners;
     float lift;   // how far off a face a ray starts
@@ -104,7 +108,7 @@ static inline lp_float3 lp_landing_point(const lp_tracer *tracer, const lp_landi
                             wave->origin.y[i] + t * wave->direction.y[i],
                             wave->origin.z[i] + t * wave->direction.z[i] };
     }
-    const lp_facet *f = landing->facet;
+    const lp_inset *f = &tracer->insets.items[landing->facet->inset];
     float u = wave->u[i], v = wave->v[i], lift = side * tracer->lift;
     return (lp_float3){ f->corner.x + (u * f->along_u.x + v * f->along_v.x + lift * landing->normal.x),
                         f->corner.y + (u * f->along_u.y + v * f->along_v.y + lift * landing->normal.y),
