@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "formats/file.h"
 
-#include <iconv.h>
+#include <glib.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,12 +50,13 @@ const char *lp_decode_name(lp_arena *arena, const char *text)
     size_t left = strlen(text), room = LONGEST_NAME;
     while (left > 0 && strchr(" \t", text[left - 1])) left--;
     char *name = left ? LP_NEW(arena, char, room + 1) : NULL, *to = name, *from = (char *)text;
-    iconv_t decoder = iconv_open("UTF-8", lp_utf8_length(text) < 0 ? "ISO-8859-1" : "UTF-8");
+    // GLib's wrapper, since iconv itself is in the C library on some systems and a library of its own on others.
+    GIConv decoder = g_iconv_open("UTF-8", lp_utf8_length(text) < 0 ? "ISO-8859-1" : "UTF-8");
     if ((intptr_t)decoder == -1) {
         arena->failed = true;
         return NULL;
     }
-    if (name) (void)iconv(decoder, &from, &left, &to, &room); // it stops at a whole character when it is full
-    (void)iconv_close(decoder);
+    if (name) (void)g_iconv(decoder, &from, &left, &to, &room); // it stops at a whole character when it is full
+    (void)g_iconv_close(decoder);
     return name;
 }
