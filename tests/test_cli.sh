@@ -67,9 +67,19 @@ grep -q '<script' hostile.html && fail "text in the report became markup"
 grep -q 'class="fail">fail' hostile.html || fail "the report does not fail a room"
 "$lumenplan" convert hostile.json -o office.rad --quiet
 grep -q '^!' office.rad && fail "text in a Radiance scene became a command"
-# 4,300 lm at 0.8 from 0.36 m2 is 3,042 cd/m2, and a watt is 179 lm.
-grep -Eq '^void illum l0 0 0 3( [0-9.]+){3}' office.rad || fail "office.rad lacks its first panel"
-awk '/^void illum l0 / { lux = 179 * (0.265 * $7 + 0.67 * $8 + 0.065 * $9); exit !(lux > 3041 && lux < 3043) }' office.rad || fail "office.rad has the wrong luminance"
+# A panel's flux is pi times its luminance times the area of its parts, and a watt is 179 lm.
+panel_is() { # file, lumens, parts
+    awk -v lumens="$2" -v parts="$3" '
+        function side(a, b) { return sqrt(($a - $b) ^ 2 + ($(a + 1) - $(b + 1)) ^ 2 + ($(a + 2) - $(b + 2)) ^ 2) }
+        /^void illum l0 / { luminance = 179 * (0.265 * $7 + 0.67 * $8 + 0.065 * $9) }
+        /^l0 polygon / { area += side(7, 10) * side(7, 16); count++ }
+        END { exit !(count == parts && (3.14159265 * luminance * area / lumens - 1) ^ 2 < 1e-6) }' "$1" ||
+        fail "the first panel of $1 is not $2 lm in $3 parts"
+}
+panel_is office.rad 3440 6 # 4,300 lm at a maintenance factor of 0.8
+printf '%s' '{"lumenplan": 1, "import": "'"$office"'", "materials": {"ceiling": {"reflectance": 0}}}' >black.json
+"$lumenplan" convert black.json -o black.rad --quiet
+panel_is black.rad 3440 1
 expect 0 out 'flux +1200\.9 lm' check "$downlight" -o polar.svg
 if ! grep -q 'watts  *11 W' out || ! grep -q 'beam angle  60\.' out; then fail "check lacks the watts or the beam angle"; fi
 grep -q 'C90.*C270' polar.svg || fail "polar.svg lacks its curves"

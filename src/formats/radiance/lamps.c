@@ -1,4 +1,4 @@
-// The lamps as Radiance's "illum", which shines and blocks nothing, as ours do. A beam is a pattern on it: a
+// The lamps as Radiance's "illum", which casts no shadow, as ours cast none. A beam is a pattern on it: a
 // formula, with any table among its arguments.
 #include "formats/radiance/writer.h"
 #include "light/profile.h"
@@ -9,6 +9,11 @@
 // a strip or of a luminous opening are.
 #define RADIUS 0.0004
 #define SPACING 0.05
+
+// In metres: a panel's slats, and how far behind it a housing may be.
+#define SLAT_WIDTH 0.002
+#define SLAT_SPACING 0.1
+#define HOUSING_REACH 0.02F
 
 enum { MOST_ACROSS = 24, MOST_STEPS = 720 };
 
@@ -107,30 +112,72 @@ static void put_points(lp_text *text, const lp_job *job, const lp_lamp *lamp, in
     lp_text_put(text, "\n");
 }
 
-// Corner k of a panel, anticlockwise from the front; or of the mouth of its barn doors.
-static void put_corner(lp_text *text, const lp_job *job, const lp_lamp *lamp, int k, bool mouth)
+// A place on a panel's plane, in metres from its centre.
+static lp_vec3 on_panel(const lp_job *job, const lp_lamp *lamp, double x, double y)
 {
-    float x = k % 4 == 1 || k % 4 == 2 ? 1 : -1, y = k % 4 >= 2 ? 1 : -1;
-    lp_vec3 p =
-        lp_along3(lp_widen(lp_lamp_place(&job->sources, lamp, 0, 0)), lp_widen(lamp->right), x * lamp->half_width);
-    p = lp_along3(p, lp_widen(lamp->up), y * lamp->half_height);
-    lp_vec3 out = lp_along3(lp_scale3(lp_widen(lamp->right), x), lp_widen(lamp->up), y);
-    if (mouth) p = lp_along3(lp_along3(p, out, lamp->door_spread), lp_widen(lamp->emitter.axis), lamp->door_depth);
-    lp_put_radiance_point(text, &job->shell, p);
+    lp_vec3 centre = lp_widen(lp_lamp_place(&job->sources, lamp, 0, 0));
+    return lp_along3(lp_along3(centre, lp_widen(lamp->right), x), lp_widen(lamp->up), y);
 }
 
+// Of a square, anticlockwise from the front, with z along its "up".
+static lp_vec2 corner(int k)
+{
+    return (lp_vec2){ k % 4 == 1 || k % 4 == 2 ? 1 : -1, k % 4 >= 2 ? 1 : -1 };
+}
+
+// Whether it lies on something black, which would absorb whatever passed through it.
+static bool has_black_housing(const lp_job *job, const lp_lamp *lamp)
+{
+    lp_float3 axis = lamp->emitter.axis, back = { -axis.x, -axis.y, -axis.z };
+    for (int k = 0; k < 4; k++) {
+        lp_float3 from = lp_lamp_place(&job->sources, lamp, 0.9F * (float)corner(k).x, 0.9F * (float)corner(k).z);
+        lp_hit hit = lp_tracer_shoot(&job->tracer, from, back, 0, HOUSING_REACH);
+        if (hit.face < 0) return false;
+        const lp_facet *facet = &job->tracer.facets[hit.face];
+        int32_t surface = facet->surfaces[lp_dot3(lp_widen(facet->normal), lp_widen(back)) > 0];
+        if (surface < 0) return false;
+        const lp_surface *behind = &job->shell.surfaces.items[surface];
+        if (behind->pane || behind->albedo.r + behind->albedo.g + behind->albedo.b > 0) return false;
+    }
+    return true;
+}
+
+// The face of an illum absorbs bounced light, and ours lets it through: that is 5% of the lux under a pendant that
+// also shines up. So a panel becomes thin, bright slats along its longer side, unless its housing absorbs as much.
 static void put_panel(lp_text *text, const lp_job *job, const lp_lamp *lamp, int index)
 {
+    bool whole = has_black_housing(job, lamp), wide = lamp->half_width >= lamp->half_height;
+    double length = wide ? lamp->half_width : lamp->half_height,
+           breadth = wide ? lamp->half_height : lamp->half_width;
+    int slats = whole ? 1 : (int)lp_clamp(ceil(2 * breadth / SLAT_SPACING - 1e-3), 1, MOST_ACROSS);
+    double thickness = whole ? breadth : lp_min(breadth, SLAT_WIDTH / 2);
     lp_text_put(text, "void illum l%d 0 0 3", index);
-    lp_put_radiance_color(text, lamp->emitter.lumens,
-                          1 / (EFFICACY * LP_PI * 4 * lamp->half_width * lamp->half_height));
-    lp_text_put(text, "\nl%d polygon l%d.0 0 0 12", index, index);
-    for (int k = 0; k < 4; k++) put_corner(text, job, lamp, k, false);
-    for (int k = 0; k < 4 && lamp->door_depth > 0; k++) {
-        lp_text_put(text, "\nblack polygon l%d.door%d 0 0 12", index, k);
-        for (int i = 0; i < 4; i++) put_corner(text, job, lamp, k + (i == 1 || i == 2), i >= 2);
+    lp_put_radiance_color(text, lamp->emitter.lumens, 1 / (EFFICACY * LP_PI * 4 * length * thickness * slats));
+    for (int i = 0; i < slats; i++) {
+        double middle = breadth * ((2.0 * i + 1) / slats - 1);
+        lp_text_put(text, "\nl%d polygon l%d.%d 0 0 12", index, index, i);
+        for (int k = 0; k < 4; k++) {
+            lp_vec2 c = corner(k);
+            lp_put_radiance_point(text, &job->shell,
+                                  wide ? on_panel(job, lamp, c.x * length, middle + c.z * thickness)
+                                       : on_panel(job, lamp, middle + c.x * thickness, c.z * length));
+        }
     }
     lp_text_put(text, "\n");
+}
+
+static void put_doors(lp_text *text, const lp_job *job, const lp_lamp *lamp, int index)
+{
+    for (int k = 0; k < 4; k++) {
+        lp_text_put(text, "black polygon l%d.door%d 0 0 12", index, k);
+        for (int i = 0; i < 4; i++) {
+            lp_vec2 c = corner(k + (i == 1 || i == 2));
+            double spread = i >= 2 ? lamp->door_spread : 0, depth = i >= 2 ? lamp->door_depth : 0;
+            lp_vec3 p = on_panel(job, lamp, c.x * (lamp->half_width + spread), c.z * (lamp->half_height + spread));
+            lp_put_radiance_point(text, &job->shell, lp_along3(p, lp_widen(lamp->emitter.axis), depth));
+        }
+        lp_text_put(text, "\n");
+    }
 }
 
 void lp_put_radiance_lamps(lp_text *text, const lp_job *job)
@@ -147,5 +194,6 @@ void lp_put_radiance_lamps(lp_text *text, const lp_job *job)
             put_panel(text, job, lamp, i);
         else
             put_points(text, job, lamp, i, patterned);
+        if (lamp->shape == LP_LAMP_PANEL && lamp->door_depth > 0) put_doors(text, job, lamp, i);
     }
 }
