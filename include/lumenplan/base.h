@@ -5,6 +5,7 @@
 #ifndef LUMENPLAN_BASE_H
 #define LUMENPLAN_BASE_H
 
+#include <float.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,7 +14,7 @@
 extern "C" {
 #endif
 
-#define LP_VERSION "0.2.0"
+#define LP_VERSION "0.3.0"
 
 typedef enum lp_status {
     LP_OK,
@@ -28,6 +29,13 @@ typedef enum lp_status {
 typedef struct lp_error {
     char text[1024];
 } lp_error;
+
+// The value of an optional number that is not given. Zero always means zero.
+#define LP_UNSET (-DBL_MAX)
+
+// sRGB as 0xRRGGBB.
+typedef int32_t lp_color;
+#define LP_NO_COLOR (-1)
 
 // A point on the plan.
 typedef struct lp_vec2 {

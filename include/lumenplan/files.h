@@ -37,6 +37,9 @@ lp_status lp_mesh_load(lp_scene *scene, const lp_mesh_def *def, const lp_load_op
 // Makes the scene follow a JSON file of Home Assistant states (lumenplan/states.h).
 lp_status lp_states_load(lp_scene *scene, const char *path, const lp_notices *notices, lp_error *error);
 
+// An lp_zone_lookup for the IANA time zones.
+bool lp_zone_offset(const char *zone, double instant, double *seconds);
+
 typedef struct lp_sensors {
     lp_sensor *items;
     int count;

@@ -6,6 +6,7 @@
 #include "lumenplan/drawing.h"
 #include "lumenplan/plan.h"
 #include "lumenplan/scene.h"
+#include "lumenplan/sky.h"
 #include "lumenplan/states.h"
 
 #include "lumenplan/files.h"

@@ -1,4 +1,4 @@
-// Illuminance, with every bounce. docs/lux.md gives the method and its limits.
+// Illuminance from the lamps and the scene's daylight, with every bounce. docs/lux.md gives the method and its limits.
 //
 // These calls update the plan first. One build on one processor gives the same bits for the same input and seed,
 // at any number of threads.
@@ -20,6 +20,27 @@ typedef struct lp_progress {
     double error;    // reached by the last round; negative before the first ends
 } lp_progress;
 
+// One shard's share of a solve. Only the same version can merge it.
+typedef struct lp_part {
+    uint64_t job; // a fingerprint of the building, the sensors and the options
+    int index, count; // from 0
+    double *numbers;
+    int64_t size;
+    lp_allocator allocator;
+} lp_part;
+
+void lp_part_free(lp_part *part);
+
+// A solve that is spread over machines gives the same bits as one that is not, where their processors are alike.
+typedef struct lp_sharding {
+    // With `out`, the call does share `index` of `count` and gives only that; its usual result is left empty.
+    int index, count;
+    lp_part *out;
+    // With `parts`, in any order, the same call gives the whole result.
+    const lp_part *parts;
+    int part_count;
+} lp_sharding;
+
 typedef struct lp_lux_options {
     // The RMS relative error to reach, from 0.0005 to 0.5. Each sensor's error is divided by its value or by 1% of
     // the mean, whichever is larger.
@@ -31,6 +52,7 @@ typedef struct lp_lux_options {
     // Called on the calling thread, several times a second. Return false to cancel. May be NULL.
     bool (*progress)(void *user, const lp_progress *progress);
     void *user;
+    lp_sharding sharding;
 } lp_lux_options;
 
 lp_lux_options lp_lux_defaults(void);

@@ -12,22 +12,13 @@
 #ifndef LUMENPLAN_SCENE_H
 #define LUMENPLAN_SCENE_H
 
-#include "lumenplan/base.h"
-
-#include <float.h>
+#include "lumenplan/sky.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 typedef struct lp_scene lp_scene;
-
-// The value of an optional number that is not given. Zero always means zero.
-#define LP_UNSET (-DBL_MAX)
-
-// sRGB as 0xRRGGBB.
-typedef int32_t lp_color;
-#define LP_NO_COLOR (-1)
 
 // Bits of a def's `assumed`: values that nobody gave. Reports list them.
 enum {
@@ -186,7 +177,7 @@ typedef struct lp_boundary_def {
     lp_vec2 from, to;
 } lp_boundary_def;
 
-typedef enum lp_opening_kind { LP_DOOR, LP_GATE, LP_PASSAGE, LP_WINDOW } lp_opening_kind;
+typedef enum lp_opening_kind { LP_DOOR, LP_GATE, LP_PASSAGE, LP_WINDOW, LP_ROOFLIGHT } lp_opening_kind;
 
 // For a door's symbol only. A wall runs to the right on the page or, if it is upright, down it.
 typedef enum lp_hinge { LP_HINGE_START, LP_HINGE_END } lp_hinge;
@@ -215,6 +206,10 @@ typedef struct lp_opening_def {
     lp_hinge hinge;
     lp_swing swing;
     unsigned assumed;
+
+    // A roof light is a rectangle in the ceiling, centred on `at`, with no sill or height.
+    double depth;    // along Z, where its width is along X
+    double rotation; // about +Y, anticlockwise as seen from above
 } lp_opening_def;
 
 // A partition or a column; or, if it does not span its level, furniture.
@@ -266,6 +261,8 @@ typedef struct lp_light_def {
     lp_polyline points;      // of a strip. One whose y is LP_UNSET is at the height of `position`.
     double lumens_per_metre; // or LP_UNSET to go by `lumens`
     bool aimed;              // a strip shines as a matt ribbon that faces `direction`, and not all round
+
+    bool at_dusk; // it follows the house level. A live state clears this.
 } lp_light_def;
 
 // Rows of like fittings over a room or a zone, lined up with its longest side.
@@ -276,23 +273,19 @@ typedef struct lp_grid_def {
     double height;           // above the floor; LP_UNSET: in the ceiling
 } lp_grid_def;
 
-typedef enum lp_sky_model { LP_SKY_UNSET, LP_SKY_NONE, LP_SKY_CIE_OVERCAST, LP_SKY_PEREZ } lp_sky_model;
-
-// What a scene has one of. The site, time, sky and ground are kept and saved, but this version has no daylight.
+// What a scene has one of.
 typedef struct lp_settings {
     const char *title;
     struct {
         double latitude, longitude, heading;
         const char *timezone;
     } site;
-    const char *time;
-    struct {
-        lp_sky_model model;
-        double horizontal_lux, direct_normal_lux, diffuse_horizontal_lux;
-    } sky;
+    const char *time; // as lp_time_parse reads it
+    lp_sky_def sky;
     struct {
         double reflectance;
-        bool shadowed;
+        bool shadowed;    // else it is evenly lit, as if nothing stood on it
+        double elevation; // or LP_UNSET. It is never above the building's lowest point.
     } ground;
     double maintenance_factor;
     struct {
@@ -312,6 +305,31 @@ lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error
 // Whether it has a sky or a time, and has not chosen the sky "none".
 bool lp_scene_wants_daylight(const lp_scene *scene);
 
+// Whether it has a latitude and a longitude.
+bool lp_scene_has_site(const lp_scene *scene);
+
+// Lets a time with no offset be read by the site's `timezone`. lp_scene_load does this itself.
+void lp_scene_set_zones(lp_scene *scene, lp_zone_lookup *lookup);
+
+// The instant is LP_UNSET if it has no time. The offset is that of the site's zone, if it has one.
+lp_status lp_scene_time(const lp_scene *scene, lp_time *out, lp_error *error);
+
+typedef struct lp_outdoors {
+    lp_time time;
+    bool has_sun;   // from the site and time, or as the sky gives it; else `sun` and `moon` are all zeros
+    lp_bearing sun; // these two are in the world's frame
+    lp_moon moon;
+    lp_sky sky;           // in the building's frame; dark if there is no daylight
+    lp_lighting lighting; // in the building's frame, without house lights; the fixed rig if there is no sun
+    double house_level;   // 1 if there is no sun
+} lp_outdoors;
+
+// For pictures, which can do without a site.
+lp_status lp_scene_outdoors(const lp_scene *scene, lp_outdoors *out, lp_error *error);
+
+// The same for figures: it refuses a scene that wants daylight and does not say where the sun is.
+lp_status lp_scene_daylight(const lp_scene *scene, lp_outdoors *out, lp_error *error);
+
 // Tells each value that affects lux and that nobody gave: heights, lumens, materials.
 void lp_scene_assumptions(const lp_scene *scene, const lp_notices *notices);
 
@@ -324,6 +342,9 @@ double lp_material_factor(const lp_scene *scene, const char *id);
 
 // A light's flux at full brightness, before any barn doors.
 double lp_light_lumens(const lp_scene *scene, const lp_light_def *light);
+
+// The share of that which it gives now: by its switch, its dimmer and, with `at_dusk`, the house level.
+double lp_light_level(const lp_scene *scene, const lp_light_def *light);
 
 // Its power at full brightness, or LP_UNSET. A profile's is scaled as its lumens are.
 double lp_light_watts(const lp_scene *scene, const lp_light_def *light);

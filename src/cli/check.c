@@ -31,6 +31,7 @@ static void print_lamps(const building *b, lp_level_id level)
                : light->on     ? "on"
                                : "off");
         if (light->on && light->brightness < 1) printf(" at %.0f%%", 100 * light->brightness);
+        if (light->on && light->at_dusk) printf(" from dusk, and now at %.0f%%", 100 * lp_light_level(b->scene, light));
         putchar('\n');
     }
 }

@@ -20,6 +20,7 @@ static int switch_word(building *b, const char *word, size_t length, bool on, bo
             continue;
         found = true;
         light.on = on;
+        light.at_dusk &= !on;
         if (lp_light_set(b->scene, id, &light, &b->error) != LP_OK) return building_failed(b);
     }
     if (found) return EXIT_DONE;

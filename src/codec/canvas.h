@@ -6,6 +6,7 @@
 #include "lumenplan/drawing.h"
 #include "plan/loops.h"
 #include "plan/plan.h"
+#include "scene/outdoors.h"
 
 enum { LP_BANDS = 12 };
 

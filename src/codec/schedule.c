@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "base/vec.h"
 #include "scene/fitting.h"
+#include "scene/outdoors.h"
 
 // Everything that a buyer would tell two fittings apart by. A strip is sold by the metre.
 static uint64_t type_key(const lp_scene *scene, const lp_light_def *light)
@@ -51,8 +52,8 @@ bool lp_schedule_build(lp_schedule *schedule, const lp_scene *scene, lp_arena *a
         lp_fitting_type *type = &schedule->types.items[type_of[light_slot]];
         if (first) make_tag(type->tag, type_of[light_slot]);
         type->count++;
-        type->lit += light->on;
-        type->dimmed += light->on && light->brightness < 1;
+        type->lit += lp_light_is_lit(scene, light);
+        type->dimmed += lp_light_is_lit(scene, light) && lp_light_level(scene, light) < 1;
         if (light->kind == LP_STRIP) type->metres += lp_strip_length(light);
     }
     return true;

@@ -182,12 +182,29 @@ static void draw_opening(lp_canvas *c, const lp_panel *panel, const lp_aperture 
     if (def->kind == LP_GATE || def->hinge == LP_HINGE_END) draw_leaf(&s, s.a.high, -length, color);
 }
 
+// It is overhead, so it is dashed, and crossed as a void is.
+static void draw_rooflight(lp_canvas *c, const lp_panel *panel, const lp_opening_def *def)
+{
+    static const int corners[] = { 0, 3, 1, 2, 0, 1, 3, 2 };
+    lp_text_put(&c->text, "<path class=\"rooflight\" d=\"");
+    for (int i = 0; i < LP_COUNT(corners); i++)
+        lp_path_to(c, panel, i == 0 || i == 2 || i == 4 ? "M" : "L",
+                   lp_from_frame(lp_rooflight_frame(def), def->width * ((corners[i] & 1) - 0.5),
+                                 def->depth * ((corners[i] >> 1) - 0.5)));
+    lp_text_put(&c->text, "Z\" stroke-dasharray=\"%2 %2", line_width(c, 7), line_width(c, 4));
+    end_stroke(c, c->palette->glass, 1.4, "");
+}
+
 void lp_draw_walls(lp_canvas *c, const lp_panel *panel)
 {
     lp_text_put(&c->text, "<g class=\"openings\">\n");
     path_lines(c, panel, OPEN_EDGE);
     end_dashes(c);
     LP_EACH (const lp_aperture, aperture, panel->cells->apertures) draw_opening(c, panel, aperture);
+    int32_t drawn = -1;
+    LP_EACH (const lp_shape, shape, panel->cells->shapes)
+        if (shape->kind == LP_SHAPE_ROOFLIGHT && shape->slot != drawn)
+            draw_rooflight(c, panel, lp_slot_def(c->scene, LP_OPENINGS, drawn = shape->slot));
     lp_text_put(&c->text, "</g>\n<g class=\"walls\">\n");
     path_lines(c, panel, LOW_SHEET);
     end_stroke(c, c->palette->furniture, 2, "");

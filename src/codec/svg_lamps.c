@@ -38,20 +38,21 @@ static double draw_body(lp_canvas *c, const lp_panel *panel, const lp_light_def 
     lp_emitting_face face = lp_light_face(c->scene, light);
     lp_vec2 a = lp_on_plan(face.half[0]), b = lp_on_plan(face.half[1]),
             at = lp_on_page(c, panel, lp_on_plan(light->position));
+    bool on = lp_light_is_lit(c->scene, light);
     // On a map, a lamp's own colour would read as a band of lux.
-    lp_color rim = light->on ? LAMP_RIM : c->palette->faint,
+    lp_color rim = on ? LAMP_RIM : c->palette->faint,
              color = panel->map ? 0xffffff : lp_pool_color(c, light);
     if (light->kind != LP_STRIP && lp_max(lp_length(a), lp_length(b)) * c->scale < size) {
         lp_text_put(&c->text, "<ellipse cx=\"%2\" cy=\"%2\" rx=\"%2\" ry=\"%2\" stroke=\"%c\"", at.x, at.z, size,
                     size, rim);
-        if (light->on)
+        if (on)
             lp_text_put(&c->text, " fill=\"%c\"/><path d=\"M%2 %2h0.01\" stroke=\"#ffffff\" stroke-width=\"%2\"",
                         color, at.x, at.z, size);
         lp_text_put(&c->text, "/>");
         return size;
     }
     // The rim is a wider line under the colour, so a face that is seen edge-on still shows.
-    for (int layer = 0; layer <= light->on; layer++) {
+    for (int layer = 0; layer <= on; layer++) {
         lp_text_put(&c->text, "<path d=\"");
         if (light->kind == LP_STRIP)
             lp_path_spread(c, panel, light);
@@ -59,7 +60,7 @@ static double draw_body(lp_canvas *c, const lp_panel *panel, const lp_light_def 
             path_face(c, panel, light, face);
         lp_text_put(&c->text, "\" stroke-linejoin=\"round\" stroke=\"%c\" stroke-width=\"%2\"",
                     layer ? color : rim,
-                    size * (!light->on ? 0.2
+                    size * (!on ? 0.2
                             : layer    ? 0.3
                                        : 0.62));
         if (layer && light->kind != LP_STRIP) lp_text_put(&c->text, " fill=\"%c\"", color);

@@ -58,7 +58,14 @@ static bool is_stroked(const lp_light_def *light)
 static bool is_drawn(const lp_canvas *c, int32_t slot)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
-    return c->plan->now.pools[slot]->region.loop_count > 0 && (light->on || !c->drawing->for_pixels);
+    return c->plan->now.pools[slot]->region.loop_count > 0 && (lp_light_is_lit(c->scene, light) || !c->drawing->for_pixels);
+}
+
+// One that is not lit is drawn as it would be, and hidden.
+static double peak_alpha(const lp_canvas *c, const lp_light_def *light)
+{
+    return lp_glow_alpha(c->scene->settings->plan.glow_alpha,
+                         lp_light_is_lit(c->scene, light) ? lp_light_level(c->scene, light) : light->brightness);
 }
 
 // The slot of the lamp whose gradient this one uses, given the last lamp's. librsvg takes kilobytes for each
@@ -68,7 +75,7 @@ static int32_t gradient_for(const lp_canvas *c, int32_t slot, int32_t last)
     if (last < 0 || !c->drawing->for_pixels) return slot;
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot),
                        *lender = lp_slot_def(c->scene, LP_LIGHTS, last);
-    return lp_pool_color(c, lender) == lp_pool_color(c, light) && lender->brightness == light->brightness ? last
+    return lp_pool_color(c, lender) == lp_pool_color(c, light) && peak_alpha(c, lender) == peak_alpha(c, light) ? last
                                                                                                           : slot;
 }
 
@@ -81,7 +88,7 @@ static void define_gradient(lp_canvas *c, const lp_panel *panel, int32_t slot)
         put_circle(c, panel, &c->plan->now.pools[slot]->region);
     }
     lp_text_put(&c->text, ">");
-    double alpha = lp_glow_alpha(c->scene->settings->plan.glow_alpha, light->brightness);
+    double alpha = peak_alpha(c, light);
     for (int i = 0; i < LP_COUNT(lp_glow_falloff); i++)
         lp_text_put(&c->text, "<stop offset=\"%2\" stop-color=\"%c\" stop-opacity=\"%4\"/>",
                     lp_glow_falloff[i].radius, lp_pool_color(c, light), alpha * lp_glow_falloff[i].share);
@@ -112,7 +119,7 @@ static void draw_strokes(lp_canvas *c, const lp_panel *panel, int32_t slot)
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
     double radius = lp_min(light->glow_radius * c->scale, LARGEST_RADIUS);
     int strokes = (int)lp_clamp(radius / 1.5, 3, MOST_STROKES);
-    double step = lp_glow_alpha(c->scene->settings->plan.glow_alpha, light->brightness) / strokes;
+    double step = peak_alpha(c, light) / strokes;
     lp_text_put(&c->text, "<defs><path id=\"lp-line-%d\" d=\"", slot);
     lp_path_spread(c, panel, light);
     lp_text_put(&c->text,
@@ -158,7 +165,7 @@ static void draw_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
     const lp_region *region = &c->plan->now.pools[slot]->region;
     if (!c->drawing->for_pixels)
-        lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id, light->on ? "" : " display=\"none\"");
+        lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id, lp_light_is_lit(c->scene, light) ? "" : " display=\"none\"");
     if (is_drawn(c, slot) && is_stroked(light)) {
         draw_strokes(c, panel, slot);
     } else if (is_drawn(c, slot) && light->kind == LP_RECT) {

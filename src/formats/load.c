@@ -138,7 +138,9 @@ lp_status lp_scene_load(const char *path, const lp_load_options *options, lp_sce
 {
     const lp_load_options none = { 0 };
     loader l = { .path = path, .options = options ? options : &none };
-    return load(&l, out, error);
+    LP_TRY(load(&l, out, error));
+    lp_scene_set_zones(*out, lp_zone_offset);
+    return LP_OK;
 }
 
 lp_status lp_scene_json(const lp_scene *scene, const char *path, lp_bytes *out, lp_error *error)

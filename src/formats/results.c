@@ -3,6 +3,7 @@
 #include "formats/json.h"
 #include "lumenplan/files.h"
 #include "plan/plan.h"
+#include "scene/outdoors.h"
 
 // Six digits, however small the number: a dim corner must not read as the exact 0 of a shut room.
 static double significant(double x)
@@ -115,7 +116,7 @@ lp_status lp_plan_json(const lp_plan *plan, lp_bytes *out, lp_error *error)
                 &text,
                 "%s\n      {\"id\": %j, \"position\": [%r, %r, %r], \"on\": %s, \"status\": %j, \"lit_area\": %r}",
                 comma, light->id, light->position.x, light->position.y, light->position.z,
-                light->on ? "true" : "false", region->in_wall ? "in_wall" : "ok", region->area);
+                lp_light_is_lit(plan->scene, light) ? "true" : "false", region->in_wall ? "in_wall" : "ok", region->area);
             comma = ",";
         }
         lp_text_put(&text, *comma ? "\n    ]}" : "]}");

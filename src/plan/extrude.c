@@ -101,7 +101,10 @@ static void add_decks(extruder *x, int32_t cell)
         // A cell's corners run so that its front looks down.
         const lp_stratum *below = &strata->layers.items[i], *above = below + 1;
         panel p = { .indoors = is_indoors(strata, index, below) || is_indoors(strata, index, above) };
-        if (!finish_panel(x, &p, (const lp_stratum *[]){ below, above }, (int32_t[]){ below->upper, above->under },
+        const lp_shape *lid = below->rooflight;
+        if (lid && lid->filled && below->matter == LP_AIR)
+            p.surfaces[0] = p.surfaces[1] = sheet_surface(x, (lp_sheet){ true, lid->slot, lid->blinded }, tract);
+        else if (!finish_panel(x, &p, (const lp_stratum *[]){ below, above }, (int32_t[]){ below->upper, above->under },
                           (const lp_tract *[]){ tract, tract }))
             continue;
         for (int k = 0; k < 3; k++) p.posts[k] = make_post(x, mesh->origin[e + k], below->top);

@@ -201,10 +201,26 @@ static void add_bays(cutter *c, const lp_aperture *a, const lp_run *main, bool i
     }
 }
 
+// It cuts no run. With its corners over rooms, it is also within the grid's range.
+static lp_status check_rooflight(cutter *c, const lp_opening_def *def, lp_error *error)
+{
+    lp_frame frame = lp_rooflight_frame(def);
+    for (int i = 0; i < 4; i++) {
+        lp_vec2 corner = lp_from_frame(frame, (i & 1 ? 1 : -1) * lp_max(def->width / 2 - LP_ASTRAY, 0),
+                                       (i & 2 ? 1 : -1) * lp_max(def->depth / 2 - LP_ASTRAY, 0));
+        if (lp_skeleton_room_at(c->skeleton, lp_sub(corner, c->skeleton->centre)) >= 0) continue;
+        if (c->skeleton->arena->failed) return LP_OUT_OF_MEMORY(error);
+        return LP_REFUSE(error, "at: the roof light's corner near [%.2f, %.2f] is over no room; move it, or make it smaller",
+                         corner.x, corner.z);
+    }
+    return LP_OK;
+}
+
 static lp_status add_aperture(cutter *c, int32_t slot, lp_error *error)
 {
     lp_skeleton *s = c->skeleton;
     const lp_opening_def *def = lp_slot_def(s->scene, LP_OPENINGS, slot);
+    if (def->kind == LP_ROOFLIGHT) return check_rooflight(c, def, error);
     if (lp_reaches_ceiling(s->level, def->sill))
         return LP_REFUSE(error, "sill: %g m is not below the ceiling, %g m; measure it from the level's floor",
                          def->sill, s->level->height);

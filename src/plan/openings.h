@@ -46,6 +46,12 @@ typedef struct lp_cuts {
     int32_t *first; // by run: its first cut, or -1
 } lp_cuts;
 
+// A roof light's, in the scene, with its width along the axis.
+static inline lp_frame lp_rooflight_frame(const lp_opening_def *def)
+{
+    return (lp_frame){ def->at, { cos(def->rotation * LP_DEGREE), -sin(def->rotation * LP_DEGREE) } };
+}
+
 // Apertures, bays and idle boundaries go in `keep`; the rest goes with the skeleton.
 lp_status lp_cut_runs(lp_skeleton *skeleton, lp_arena *keep, lp_cuts *out, lp_error *error);
 

@@ -195,8 +195,26 @@ static void sketch_body(sketcher *k, int32_t slot)
     const lp_body_def *body = lp_slot_def(s->scene, LP_BODIES, slot);
     double top = lp_is_set(body->top) ? body->top : s->level->height;
     bool tall = body->bottom <= 0 && lp_reaches_ceiling(s->level, top);
-    lp_shape shape = { LP_SHAPE_BODY, slot, tall, tall, body->bottom, { .y = top }, 0, 0 };
+    lp_shape shape = { LP_SHAPE_BODY, slot, tall, tall, body->bottom, { .y = top }, 0, 0, false, false };
     add_area(k, shape, body->outline.points, body->outline.count, s->centre);
+}
+
+// It slides open across its width, and its blind is drawn along its depth.
+static void sketch_rooflight(sketcher *k, int32_t slot)
+{
+    const lp_opening_def *def = lp_slot_def(k->skeleton->scene, LP_OPENINGS, slot);
+    if (def->kind != LP_ROOFLIGHT) return;
+    lp_frame frame = lp_rooflight_frame(def);
+    const double across[3] = { -0.5, 0.5 - (lp_is_set(def->open) ? def->open : 0), 0.5 },
+                 along[3] = { -0.5, def->blind.closed - 0.5, 0.5 };
+    for (int part = 0; part < 4; part++) {
+        const double *s = across + part / 2, *t = along + part % 2;
+        if (s[0] == s[1] || t[0] == t[1]) continue;
+        lp_vec2 corners[4];
+        for (int i = 0; i < 4; i++) corners[i] = lp_from_frame(frame, def->width * s[i == 1 || i == 2], def->depth * t[i / 2]);
+        add_area(k, (lp_shape){ LP_SHAPE_ROOFLIGHT, slot, .filled = s == across, .blinded = t == along }, corners, 4,
+                 k->skeleton->centre);
+    }
 }
 
 bool lp_sketch_level(lp_skeleton *skeleton, const lp_cuts *cuts, lp_arena *keep, lp_sketch *out)
@@ -213,5 +231,6 @@ bool lp_sketch_level(lp_skeleton *skeleton, const lp_cuts *cuts, lp_arena *keep,
                  m->points, m->count, (lp_vec2){ 0 });
     sketch_openings(&k);
     LP_EACH (const int32_t, slot, skeleton->contents->of[LP_BODIES]) sketch_body(&k, *slot);
+    LP_EACH (const int32_t, slot, skeleton->contents->of[LP_OPENINGS]) sketch_rooflight(&k, *slot);
     return !skeleton->arena->failed && !keep->failed;
 }

@@ -11,6 +11,7 @@ typedef enum lp_shape_kind {
     LP_SHAPE_THRESHOLD, // floor in a doorway that is in neither room
     LP_SHAPE_WALL,      // a piece of a thick wall, or a mitre
     LP_SHAPE_BODY,
+    LP_SHAPE_ROOFLIGHT, // a part of one that is the same all over
     // Lines
     LP_SHAPE_SHEET, // a piece of a wall of no thickness
     LP_SHAPE_LEAF,  // a door's leaf or a pane, at mid-wall
@@ -30,12 +31,13 @@ typedef struct lp_hole {
 
 typedef struct lp_shape {
     lp_shape_kind kind;
-    int32_t slot; // of a room or a body
+    int32_t slot; // of a room, a body or a roof light
     bool tall;    // it spans the level, but for its holes
     bool barrier; // it stops light on the plan
     double bottom;
     lp_height top;
     int32_t first_hole, hole_count;
+    bool filled, blinded; // a roof light's part has a pane, and is behind the blind
 } lp_shape;
 
 // What a segment draws. Either may be -1.

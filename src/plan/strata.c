@@ -81,6 +81,16 @@ static lp_stratum body_stratum(const lp_strata *s, const lp_shape *shape)
     return (lp_stratum){ .matter = glass ? LP_GLASS : LP_SOLID, .side = finish, .upper = finish, .under = finish };
 }
 
+// The roof light over a tract, or NULL. It does not cut a wall or a column.
+static const lp_shape *rooflight_over(const lp_strata *s, const lp_tract *tract)
+{
+    for (int32_t i = 0; i < tract->count && tract->flags & LP_FLOOR && !(tract->flags & (LP_MASONRY | LP_REVEAL)); i++) {
+        const lp_shape *shape = &s->cells->shapes.items[s->cells->covers.items[tract->first + i]];
+        if (shape->kind == LP_SHAPE_ROOFLIGHT) return shape;
+    }
+    return NULL;
+}
+
 // What is at height y over a tract. Air in a doorway gets the finish that the wall above it should have, as
 // `upper`.
 static lp_stratum classify(const lp_strata *s, const lp_tract *tract, lp_vec2 p, double y)
@@ -89,6 +99,7 @@ static lp_stratum classify(const lp_strata *s, const lp_tract *tract, lp_vec2 p,
         .matter = LP_SOLID, .side = LP_ROOM_WALL, .upper = LP_ROOM_WALL, .under = LP_ROOM_WALL
     };
     lp_stratum found = { .matter = LP_AIR, .side = LP_BARE, .upper = LP_BARE, .under = LP_BARE };
+    if (y > s->ceiling && rooflight_over(s, tract)) return found;
     for (int32_t i = 0; i < tract->count && y > -SKIN && y < s->roof; i++) {
         const lp_shape *shape = &s->cells->shapes.items[s->cells->covers.items[tract->first + i]];
         bool floored = shape->kind == LP_SHAPE_ROOM || shape->kind == LP_SHAPE_THRESHOLD;
@@ -100,7 +111,7 @@ static lp_stratum classify(const lp_strata *s, const lp_tract *tract, lp_vec2 p,
             *(y < 0 ? &slab.upper : &slab.under) = y < 0 ? LP_ROOM_FLOOR : LP_ROOM_CEILING;
             return slab;
         }
-        if (floored || y < shape->bottom || y > top) continue;
+        if (floored || shape->kind == LP_SHAPE_ROOFLIGHT || y < shape->bottom || y > top) continue;
         if (shape->kind == LP_SHAPE_BODY) {
             if (found.matter != LP_SOLID) found = body_stratum(s, shape);
             continue;
@@ -129,11 +140,13 @@ static void stack_tract(lp_strata *s, const lp_tract *tract, lp_arena *arena, lp
         lp_stratum layer = classify(s, tract, p, (bottom + top) / 2);
         lp_stratum *below = s->layers.count > first ? &s->layers.items[s->layers.count - 1] : NULL;
         layer.top = *height;
+        if (top == s->ceiling) layer.rooflight = rooflight_over(s, tract);
         bottom = top;
         if (below && below->matter == LP_AIR && below->upper != LP_BARE && layer.side == LP_ROOM_WALL)
             layer.under = below->upper;
-        if (below && below->matter == layer.matter && below->side == layer.side) {
+        if (below && below->matter == layer.matter && below->side == layer.side && !below->rooflight) {
             below->top = layer.top;
+            below->rooflight = layer.rooflight;
             below->upper = layer.upper;
         } else {
             LP_PUSH(arena, &s->layers, layer);

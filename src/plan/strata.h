@@ -14,6 +14,7 @@ typedef struct lp_stratum {
     lp_height top; // the last of a tract goes up for ever
     lp_matter matter;
     int32_t side, upper, under; // its finishes
+    const lp_shape *rooflight;  // that it ends at, or NULL
 } lp_stratum;
 
 typedef LP_ARRAY(lp_height) lp_heights;

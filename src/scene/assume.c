@@ -5,6 +5,7 @@
 #include "scene/fitting.h"
 #include "scene/materials.h"
 #include "scene/mesh.h"
+#include "scene/outdoors.h"
 
 // Those of an ordinary home, in metres. The ceiling height and the lumens are the defaults of their defs.
 #define SLAB 0.3
@@ -30,6 +31,7 @@ static void assume_opening(lp_opening_def *opening)
     if (opening->assumed & LP_ASSUMED_SILL) opening->sill = opening->kind == LP_WINDOW ? WINDOW_SILL : 0;
     if (opening->assumed & LP_ASSUMED_HEIGHT)
         opening->height = opening->kind == LP_WINDOW ? lp_to_micrometre(OPENING_HEAD - WINDOW_SILL) : OPENING_HEAD;
+    if (opening->kind == LP_ROOFLIGHT) opening->assumed = 0;
     // A door stands on the floor: that is no guess.
     if (opening->kind != LP_WINDOW) opening->assumed &= ~(unsigned)LP_ASSUMED_SILL;
 }
@@ -103,14 +105,19 @@ static void tell_of_openings(const lp_scene *scene, const lp_notices *notices)
 static void tell_of_lights(const lp_scene *scene, const lp_notices *notices)
 {
     int lumens = 0, strips = 0, heights = 0;
-    lp_roll askew = { 0 }, centred = { 0 };
+    lp_roll askew = { 0 }, centred = { 0 }, dusky = { 0 };
+    bool sunless = !(lp_scene_has_site(scene) && scene->settings->time) && !lp_is_set(scene->settings->sky.sun_elevation);
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
         *(light->kind == LP_STRIP ? &strips : &lumens) += (light->assumed & LP_ASSUMED_LUMENS) != 0;
         heights += (light->assumed & LP_ASSUMED_HEIGHT) != 0;
         const lp_profile_def *profile = light->kind <= LP_SPOT ? lp_light_profile(scene, light) : NULL;
         if (profile && lp_max(profile->length, profile->width) > SMALL_OPENING) lp_roll_add(&centred, light->id);
+        if (light->at_dusk && light->on && sunless) lp_roll_add(&dusky, light->id);
         if (light->assumed & LP_ASSUMED_AXES) lp_roll_add(&askew, light->id);
     }
+    if (dusky.count)
+        lp_tell(notices, LP_NOTICE_ASSUMED, "that it is night, with no site and time to go by, for the lamps that come on at dusk: %s",
+                lp_roll_text(&dusky));
     if (centred.count)
         lp_tell(notices, LP_NOTICE_ASSUMED,
                 "that these shine from their centres, except from very close (leave out \"kind\" to use their "
@@ -185,4 +192,5 @@ void lp_scene_assumptions(const lp_scene *scene, const lp_notices *notices)
     tell_of_openings(scene, notices);
     tell_of_lights(scene, notices);
     tell_of_materials(scene, notices);
+    lp_tell_of_daylight(scene, notices);
 }

@@ -46,6 +46,6 @@ double lp_material_factor(const lp_scene *scene, const char *id)
 
 const lp_material_def *lp_opening_material(const lp_scene *scene, const lp_opening_def *opening)
 {
-    const char *fallback = opening->kind == LP_WINDOW ? "glass" : "wall";
+    const char *fallback = opening->kind == LP_WINDOW || opening->kind == LP_ROOFLIGHT ? "glass" : "wall";
     return lp_material_named(scene, opening->material ? opening->material : fallback);
 }

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "light/profile.h"
 #include "scene/fitting.h"
+#include "scene/outdoors.h"
 #include "scene/validate.h"
 
 #include <string.h>
@@ -123,6 +124,7 @@ lp_status lp_scene_create(const lp_allocator *allocator, lp_scene **out)
     lp_scene *scene = *out = LP_NEW(&arena, lp_scene, 1);
     if (!scene) return LP_NO_MEMORY;
     scene->arena = arena;
+    scene->house_level = 1;
     for (int kind = 0; kind < LP_KIND_COUNT; kind++) scene->stores[kind].first_free = -1;
     scene->settings = copy_def(scene, &lp_settings_schema, lp_settings_schema.defaults);
     if (scene->settings) return LP_OK;
@@ -148,12 +150,6 @@ const lp_settings *lp_settings_get(const lp_scene *scene)
     return scene->settings;
 }
 
-bool lp_scene_wants_daylight(const lp_scene *scene)
-{
-    lp_sky_model model = scene->settings->sky.model;
-    return model == LP_SKY_UNSET ? scene->settings->time != NULL : model != LP_SKY_NONE;
-}
-
 lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error *error)
 {
     LP_TRY(lp_validate_fields(scene, &lp_settings_schema, settings, error));
@@ -161,6 +157,7 @@ lp_status lp_settings_set(lp_scene *scene, const lp_settings *settings, lp_error
     if (!copy) return out_of_memory(scene, error);
     lp_arena_release(&scene->arena, scene->settings);
     scene->settings = copy;
+    lp_update_house_level(scene);
     return LP_OK;
 }
 

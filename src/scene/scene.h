@@ -28,6 +28,8 @@ struct lp_scene {
     lp_arena arena;
     lp_shelf stores[LP_KIND_COUNT];
     lp_settings *settings;
+    lp_zone_lookup *zones;
+    double house_level; // as the settings give it
 };
 
 lp_status lp_item_add(lp_scene *scene, lp_kind kind, const void *def, lp_handle *out, lp_error *error);

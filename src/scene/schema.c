@@ -157,7 +157,19 @@ static const lp_field boundary_fields[] = {
 #undef DEF
 
 #define DEF lp_opening_def
-static const DEF opening_defaults = { .width = 0.9, .height = 2.1, .open = LP_UNSET };
+static bool is_rooflight(const void *def)
+{
+    return ((const DEF *)def)->kind == LP_ROOFLIGHT;
+}
+
+static bool is_in_wall(const void *def)
+{
+    return !is_rooflight(def);
+}
+
+static const lp_scope in_roof = { is_rooflight, "only a roof light has one; set \"kind\" to \"rooflight\"" };
+static const lp_scope in_wall = { is_in_wall, "a roof light lies in the ceiling; give its width and depth" };
+static const DEF opening_defaults = { .width = 0.9, .height = 2.1, .open = LP_UNSET, .depth = 0.9 };
 static const lp_field blind_fields[] = {
     { INNER(blind, transmittance, NUMBER), .max = 1 },
     { INNER(blind, closed, NUMBER), .max = 1 },
@@ -167,11 +179,13 @@ static const lp_field blind_fields[] = {
 };
 static const lp_field opening_fields[] = {
     { FIELD(id, TEXT) },
-    { FIELD(kind, CHOICE), .flags = LP_NEEDED, WORDS("door", "gate", "passage", "window") },
+    { FIELD(kind, CHOICE), .flags = LP_NEEDED, WORDS("door", "gate", "passage", "window", "rooflight") },
     { FIELD(at, VEC2), .flags = LP_NEEDED, PLACE },
     { FIELD(width, NUMBER), .flags = LP_NEEDED | LP_ABOVE_MIN, .max = LONGEST },
-    { FIELD(sill, NUMBER), .flags = LP_ALWAYS, .max = LONGEST, .assumed = LP_ASSUMED_SILL },
-    { FIELD(height, NUMBER), .flags = LP_ALWAYS | LP_ABOVE_MIN, .max = LONGEST, .assumed = LP_ASSUMED_HEIGHT },
+    { FIELD(depth, NUMBER), .flags = LP_NEEDED | LP_ABOVE_MIN, .max = LONGEST, .scope = &in_roof },
+    { FIELD(rotation, NUMBER), .min = -360, .max = 360, .scope = &in_roof },
+    { FIELD(sill, NUMBER), .flags = LP_ALWAYS, .max = LONGEST, .assumed = LP_ASSUMED_SILL, .scope = &in_wall },
+    { FIELD(height, NUMBER), .flags = LP_ALWAYS | LP_ABOVE_MIN, .max = LONGEST, .assumed = LP_ASSUMED_HEIGHT, .scope = &in_wall },
     { FIELD(open, NUMBER), .max = 1 },
     { FIELD(material, MATERIAL) },
     { FIELD(entity, TEXT) },
@@ -253,6 +267,7 @@ static const lp_field light_fields[] = {
     { FIELD(color, COLOR) },
     { FIELD(on, BOOL) },
     { FIELD(brightness, NUMBER), .max = 1 },
+    { FIELD(at_dusk, BOOL) },
     { FIELD(glow_radius, NUMBER), .max = LP_FURTHEST },
     { FIELD(direction, VEC3), .flags = LP_ALWAYS, PLACE, .scope = &aimed },
     { FIELD(beam_angle, NUMBER), .flags = LP_NEEDED, .min = 0.5, .max = 180, .scope = &plain_spot },
@@ -296,8 +311,8 @@ static const lp_field grid_fields[] = {
 #define DEF lp_settings
 static const DEF settings_defaults = {
     .site = { LP_UNSET, LP_UNSET, LP_UNSET, NULL },
-    .sky = { LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET },
-    .ground = { .reflectance = 0.2, .shadowed = true },
+    .sky = { LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET },
+    .ground = { .reflectance = 0.2, .shadowed = true, .elevation = LP_UNSET },
     .maintenance_factor = 1,
     .plan = { .glow_color = 0xffd9a0, .glow_alpha = 0.85 },
 };
@@ -309,15 +324,22 @@ static const lp_field site_fields[] = {
     { 0 },
 };
 static const lp_field sky_fields[] = {
-    { INNER(sky, model, CHOICE), WORDS("auto", "none", "cie_overcast", "perez") },
+    { INNER(sky, model, CHOICE), WORDS("auto", "none", "cie_overcast", "perez", "cie_general", "clear") },
+    { INNER(sky, type, NUMBER), .min = 1, .max = 15 },
     { INNER(sky, horizontal_lux, NUMBER), .max = 1e6 },
     { INNER(sky, direct_normal_lux, NUMBER), .max = 1e6 },
     { INNER(sky, diffuse_horizontal_lux, NUMBER), .max = 1e6 },
+    { INNER(sky, direct_normal_irradiance, NUMBER), .max = 2000 },
+    { INNER(sky, diffuse_horizontal_irradiance, NUMBER), .max = 2000 },
+    { INNER(sky, dew_point, NUMBER), .min = -90, .max = 40 },
+    { INNER(sky, sun_azimuth, NUMBER), .min = -360, .max = 360 },
+    { INNER(sky, sun_elevation, NUMBER), .min = -90, .max = 90 },
     { 0 },
 };
 static const lp_field ground_fields[] = {
     { INNER(ground, reflectance, NUMBER), .max = 1 },
     { INNER(ground, shadowed, BOOL) },
+    { INNER(ground, elevation, NUMBER), .min = -HIGHEST, .max = HIGHEST },
     { 0 },
 };
 static const lp_field plan_fields[] = {

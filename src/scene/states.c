@@ -52,7 +52,10 @@ void lp_scene_follow(lp_scene *scene, const lp_states *states, const lp_notices 
 {
     lp_roll missing = { 0 };
     LP_EACH_ITEM (lp_light_def, light, scene, LP_LIGHTS)
-        if (!follow_light(states, light)) lp_roll_add(&missing, light->id);
+        if (follow_light(states, light))
+            light->at_dusk = false;
+        else
+            lp_roll_add(&missing, light->id);
     LP_EACH_ITEM (lp_opening_def, opening, scene, LP_OPENINGS) {
         double open = openness(states, opening->entity ? opening->entity : opening->id, opening->invert);
         double raised = openness(states, opening->blind.entity, opening->blind.invert);

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/status.h"
-#include "solve/emission.h"
+#include "solve/flight.h"
 
 // What an average path adds to the tally. It leaves 2^36 landings of room in a patch, and a path a millionth as
 // strong is still counted to two digits.
@@ -10,14 +10,11 @@
 
 enum { TILES_IN_TASK = 8 * LP_WAVE / LP_TILE, FACES_IN_TASK = 256 };
 
-// Light cannot bounce for ever between panes that absorb nothing.
-enum { MOST_BOUNCES = 4000 };
-
-typedef struct flight {
-    lp_volley volley;
+// Where one set's paths leave their light.
+typedef struct account {
+    const lp_cache *cache;
     _Atomic uint64_t *tally;
-    uint64_t stream;
-} flight;
+} account;
 
 bool lp_cache_open(lp_cache *cache, lp_job *job)
 {
@@ -33,76 +30,37 @@ bool lp_cache_open(lp_cache *cache, lp_job *job)
     return !job->arena.failed;
 }
 
+void lp_cache_close(lp_cache *cache)
+{
+    void *const blocks[] = { (void *)cache->tally, cache->exitance, cache->hue, cache->first_share, cache->across };
+    for (int i = 0; i < LP_COUNT(blocks); i++) lp_arena_release(&cache->job->arena, blocks[i]);
+}
+
 static void add(_Atomic uint64_t *tally, float units)
 {
     atomic_fetch_add_explicit(tally, (uint64_t)(int64_t)(units + 0.5F), memory_order_relaxed);
 }
 
-static void deposit(const lp_cache *cache, const flight *f, int32_t patch, lp_rgb units)
+static bool deposit(lp_flight *f, const lp_landing *landing, int i, lp_rgb reflected)
 {
-    _Atomic uint64_t *tally = f->tally + (size_t)patch * cache->channels;
-    add(tally, cache->channels == 1 ? lp_luminance(units) : units.r);
-    if (cache->channels == 1) return;
+    const account *a = f->user;
+    const lp_job *job = a->cache->job;
+    int32_t patch = lp_landing_patch(&job->patches, landing, &f->volley.wave, i);
+    if (patch < 0) return true;
+    const lp_lamp *lamp = &job->sources.lamps.items[f->volley.wave.tag[i]];
+    lp_rgb units = lp_rgb_scale(reflected, 1 - lp_hot_share(lp_volley_heat(&f->volley, lamp, landing, i), lamp->ceiling));
+    _Atomic uint64_t *tally = a->tally + (size_t)patch * a->cache->channels;
+    add(tally, a->cache->channels == 1 ? lp_luminance(units) : units.r);
+    if (a->cache->channels == 1) return true;
     add(tally + 1, units.g);
     add(tally + 2, units.b);
+    return true;
 }
 
-// Moves every path on by one landing, and keeps those that go on at the front of the wave.
-//
-// A path goes on with the probability that the surface reflects, at an unchanged luminance. Those chances are
-// added up along the wave and a path goes on each time the sum passes a whole number, so that the right share do.
-// Their new directions follow a Kronecker sequence, which sends neighbours different ways. Both have a random
-// start, so each path taken alone is unbiased.
-static void advance(const lp_cache *cache, flight *f)
+static void fly(const lp_cache *cache, lp_flight *f)
 {
-    const lp_tracer *tracer = &cache->job->tracer;
-    lp_volley *volley = &f->volley;
-    lp_wave *wave = &volley->wave;
-    float chances = lp_random(&f->stream);
-    uint64_t start = lp_random_bits(&f->stream);
-    uint32_t u = (uint32_t)start, v = (uint32_t)(start >> 32);
-    int alive = 0;
-    for (int i = 0; i < wave->count; i++) {
-        lp_landing landing;
-        if (!lp_land(tracer, wave, i, &landing)) continue;
-        if (landing.surface->pane) {
-            lp_pane_shares shares = lp_landing_shares(&landing);
-            float choice = lp_random(&f->stream);
-            if (choice < shares.transmitted + shares.reflected)
-                lp_volley_pass_pane(volley, tracer, &landing, i, alive++, choice >= shares.transmitted);
-            continue;
-        }
-        lp_rgb weight = wave->weight[i], reflected = lp_rgb_times(weight, landing.surface->albedo);
-        const lp_lamp *lamp = &cache->job->sources.lamps.items[wave->tag[i]];
-        float cool = 1 - lp_hot_share(lp_volley_heat(volley, lamp, &landing, i), lamp->ceiling);
-        int32_t patch = lp_landing_patch(&cache->job->patches, &landing, wave, i);
-        if (patch >= 0) deposit(cache, f, patch, lp_rgb_scale(reflected, cool));
-
-        // The next ray is written whether or not the path goes on: that is cheaper than a branch on a coin toss.
-        float chance = lp_luminance(reflected) / lp_luminance(weight) + 1e-20F;
-        int goes_on = (chances += chance) >= 1;
-        lp_bounce(tracer, &landing, wave, i, alive, lp_fraction(u), lp_fraction(v));
-        wave->weight[alive] = lp_rgb_scale(reflected, 1 / chance);
-        volley->density[alive] = 0;
-        chances -= (float)goes_on;
-        alive += goes_on;
-        u += (uint32_t)goes_on * LP_KRONECKER_U;
-        v += (uint32_t)goes_on * LP_KRONECKER_V;
-    }
-    wave->count = alive;
-}
-
-static void fly(const lp_cache *cache, flight *f)
-{
-    const lp_tracer *tracer = &cache->job->tracer;
-    lp_wave *wave = &f->volley.wave;
-    lp_launch(&f->volley, &cache->job->sources, tracer);
-    advance(cache, f);
-    for (int bounce = 1; wave->count > 0 && bounce < MOST_BOUNCES; bounce++) {
-        tracer->kernels->scatter(tracer->scene, wave, false);
-        advance(cache, f);
-    }
-    wave->count = 0;
+    lp_launch(&f->volley, &cache->job->sources, f->tracer, &f->stream);
+    lp_fly(f);
 }
 
 // Tasks next to each other belong to different sets, so threads seldom touch the same memory.
@@ -112,7 +70,8 @@ static void trace_tiles(void *context, int index)
     const lp_sources *sources = &cache->job->sources;
     const int64_t *starts = cache->first_share, all = starts[sources->lamps.count];
     int64_t first = (int64_t)(index / LP_SETS) * TILES_IN_TASK * LP_SETS + (index + cache->first_set) % LP_SETS;
-    flight f = { .tally = cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels,
+    account a = { cache, cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels };
+    lp_flight f = { .tracer = &cache->job->tracer, .land = deposit, .user = &a,
                  .stream = lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
     int32_t l = 0;
     for (int32_t step = 1 << 21; step > 0; step /= 2)
@@ -175,6 +134,7 @@ lp_status lp_cache_add_paths(lp_cache *cache, double paths, lp_error *error)
     lp_job *job = cache->job;
     const lp_sources *sources = &job->sources;
     double roots = 0;
+    if (sources->lamps.count == 0) return LP_OK;
     LP_EACH (const lp_lamp, lamp, sources->lamps) roots += sqrtf(lp_luminance(lamp->emitter.lumens));
     for (int32_t l = 0; l < sources->lamps.count; l++) {
         double tiles =

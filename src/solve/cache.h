@@ -30,6 +30,7 @@ typedef struct lp_cache {
 
 // False if memory ran out.
 bool lp_cache_open(lp_cache *cache, lp_job *job);
+void lp_cache_close(lp_cache *cache);
 
 // Traces about that many more paths.
 lp_status lp_cache_add_paths(lp_cache *cache, double paths, lp_error *error);

@@ -70,7 +70,7 @@ void lp_link_sources(lp_linker *l, const lp_station *s, float rays, bool every)
 {
     const lp_cluster *tree = l->sources->tree.items, *cut[LONGEST_CUT];
     float guesses[LONGEST_CUT], total = 0;
-    int count = 1;
+    int count = l->sources->tree.count > 0;
     cut[0] = tree;
     for (int i = 0; i < count;) {
         const lp_cluster *node = cut[i];

@@ -59,7 +59,7 @@ bool lp_sources_build_tree(lp_sources *sources, lp_arena *arena)
     int32_t count = 0;
     for (int32_t i = 0; i < sources->lamps.count; i++) {
         const lp_lamp *lamp = &sources->lamps.items[i];
-        leaves[count++] = leaf_of(lamp, i);
+        if (!lamp->sun) leaves[count++] = leaf_of(lamp, i);
         if (lamp->spark_count == 0) continue;
         const lp_emitter *sparks = sources->sparks.items + lamp->first_spark;
         lp_cluster spot = {

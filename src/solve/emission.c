@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "light/profile.h"
+#include "solve/scouts.h"
 
 // Makes a list of weights the running share of their sum, from 0 to 1. Returns the sum.
 static double accumulate(float *shares, const double *weights, int count)
@@ -129,18 +130,62 @@ void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, in
         wave->weight[i] = weight;
         wave->tag[i] = lamp;
         volley->travelled[i] = 0;
+        volley->dear[i] = from->portal;
         if (from->table) aim_by_table(volley, from, i);
+        if (!from->sun) continue;
+        lp_column_set(&wave->origin, i, lp_lamp_place(sources, from, 2 * wave->u[i] - 1, 2 * wave->v[i] - 1));
+        lp_column_set(&wave->direction, i, lp_narrow(lp_scale3(sources->day->sky.sun, -1)));
+        wave->exponent[i] = LP_STRAIGHT_ON;
     }
 }
 
-void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tracer)
+typedef struct findings {
+    const lp_daylight *day;
+    lp_rgb light[LP_WAVE];
+} findings;
+
+static void add_finding(void *user, const lp_sighting *sighting)
+{
+    findings *f = user;
+    lp_rgb *sum = &f->light[sighting->tag], more = lp_sighted_light(f->day, sighting);
+    *sum = (lp_rgb){ sum->r + more.r, sum->g + more.g, sum->b + more.b };
+}
+
+// Each ray from a portal sends a scout back the other way.
+static void find_daylight(lp_volley *volley, const lp_sources *sources, uint64_t *stream)
 {
     lp_wave *wave = &volley->wave;
+    findings found = { .day = sources->day };
+    lp_scouts scouts = { .day = sources->day, .report = add_finding, .user = &found, .stream = lp_random_bits(stream) };
+    for (int i = 0; i < wave->count; i++) {
+        const lp_lamp *lamp = &sources->lamps.items[wave->tag[i]];
+        if (!lamp->portal || wave->face[i] < 0) continue;
+        lp_errand errand = { lp_column_get(&wave->origin, i), lp_rgb_scale(wave->weight[i], lamp->correction), i, -1 };
+        if (lamp->sun)
+            lp_look_at_sun(&scouts, errand, sources->day->one_sun, 0, LP_BY_NO_PORTAL);
+        else
+            lp_scout(&scouts, errand, lp_narrow(lp_scale3(lp_widen(lp_column_get(&wave->direction, i)), -1)));
+    }
+    lp_flush_scouts(&scouts);
+    for (int i = 0; i < wave->count; i++) {
+        if (!volley->dear[i]) continue;
+        wave->weight[i] = found.light[i];
+        volley->density[i] = LP_SUN_DENSITY;
+        if (!(lp_luminance(found.light[i]) > 1e-20F)) wave->face[i] = -1;
+    }
+}
+
+void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tracer, uint64_t *stream)
+{
+    lp_wave *wave = &volley->wave;
+    bool daylight = false;
     tracer->kernels->scatter(tracer->scene, wave, true);
     for (int i = 0; i < wave->count; i++) {
         const lp_lamp *lamp = &sources->lamps.items[wave->tag[i]];
         if (!lamp->table) volley->density[i] = wave->strength[i];
         if (!lp_lamp_lets_out(lamp, lp_column_get(&wave->origin, i), lp_column_get(&wave->direction, i)))
             wave->face[i] = -1;
+        daylight |= volley->dear[i];
     }
+    if (daylight) find_daylight(volley, sources, stream);
 }

@@ -9,6 +9,7 @@ typedef struct lp_volley {
     lp_wave wave;
     float density[LP_WAVE]; // its lamp's candela per lumen that way; 0 once it has bounced
     float travelled[LP_WAVE];
+    bool dear[LP_WAVE]; // daylight that has not bounced: it took a scout to find, and is not lightly dropped
 } lp_volley;
 
 // False if memory ran out.
@@ -22,7 +23,12 @@ void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, in
                   lp_rgb weight, uint64_t *stream);
 
 // Traces the rays that were emitted.
-void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tracer);
+void lp_launch(lp_volley *volley, const lp_sources *sources, const lp_tracer *tracer, uint64_t *stream);
+
+// The sun's rays have this density, and its hot spots this ceiling, so that all their light is hot and no place is
+// too hot to be close to.
+#define LP_SUN_DENSITY 1e-8F
+#define LP_SUN_CEILING 1e-30F
 
 // How hot ray i is where it has landed, in lux per lumen.
 static inline float lp_volley_heat(const lp_volley *volley, const lp_lamp *lamp, const lp_landing *landing, int i)
@@ -39,6 +45,7 @@ static inline void lp_volley_pass_pane(lp_volley *volley, const lp_tracer *trace
     volley->travelled[to] = volley->travelled[i] + volley->wave.distance[i];
     volley->wave.weight[to] = volley->wave.weight[i];
     volley->wave.tag[to] = volley->wave.tag[i];
+    volley->dear[to] = volley->dear[i] && !mirrored;
     lp_pass_pane(tracer, landing, &volley->wave, i, to, mirrored);
 }
 

@@ -5,6 +5,12 @@
 // Shadow rays that are shared out for each gather ray. Far fewer are traced, as a lamp needs only one.
 #define SHADOW_SHARE 2.0F
 
+// By day it takes many more gather rays, and a ray to a portal costs several.
+#define DAYLIGHT_SHADOW_SHARE 0.5F
+
+// The share of its rays with which a receiver looks for stray daylight, until it has reason to expect some.
+#define STRAY_SHARE 0.03F
+
 // Up to this many nodes in the tree of sources, every lamp gets its own shadow ray.
 enum { FEW_SOURCES = 127 };
 
@@ -19,9 +25,13 @@ enum { MOST_CLOSE_LEGS = 64, MOST_LEGS = 1000 };
 typedef struct gatherer {
     lp_wave wave;
     lp_linker linker;
-    const lp_cache *cache;
+    bool mirrored[LP_WAVE]; // in a pane, since its last bounce
+    const lp_job *job;
+    const lp_cache *cache; // or else
+    lp_views *views;
     const lp_tracer *tracer;
     uint64_t stream;
+    double stray[LP_MOST_TOGETHER];
     lp_exitance cached[LP_TAGS]; // by tag, as shares of what one set reads
 } gatherer;
 
@@ -41,42 +51,70 @@ static bool look_past(gatherer *g, const lp_landing *landing, int i, int to, int
                      1,
                      close ? LP_CLOSE_TO_SPOT / (distance * distance + 1e-12F) : 0 };
     lp_link_sources(&g->linker, &s, CLOSE_SHADOW_RAYS, false);
+    if (g->linker.scouts)
+        lp_look_for_sun(g->linker.scouts, (lp_errand){ s.position, s.weight, s.tag, -1 }, s.normal,
+                        close ? LP_BY_PORTAL : LP_BY_COOL_PORTAL);
     uint64_t bits = lp_random_bits(&g->stream);
     lp_bounce(g->tracer, landing, wave, i, to, lp_fraction((uint32_t)bits), lp_fraction((uint32_t)(bits >> 32)));
     wave->weight[to] = s.weight;
     wave->tag[to] = s.tag;
+    g->mirrored[to] = false;
     return true;
 }
 
-// Reads the cache where each ray has landed, and keeps those that must go on at the front of the wave.
+// No shadow ray can find a portal that is seen in a mirror.
+static void take_portals(gatherer *g, int i)
+{
+    const lp_daylight *day = &g->job->day;
+    const lp_wave *wave = &g->wave;
+    lp_float3 from = lp_column_get(&wave->origin, i), way = lp_column_get(&wave->direction, i);
+    for (lp_hit hit = lp_next_portal(day, from, way, 0, wave->distance[i]); hit.face >= 0;
+         hit = lp_next_portal(day, from, way, lp_just_past(g->tracer, hit.distance), wave->distance[i])) {
+        lp_vec3 at = lp_along3(lp_along3(lp_widen(from), lp_widen(way), hit.distance), day->portals.items[hit.face].inward,
+                               -4 * g->tracer->lift);
+        lp_scout(g->linker.scouts, (lp_errand){ lp_narrow(at), lp_rgb_scale(wave->weight[i], (float)LP_PI), wave->tag[i], hit.face }, way);
+    }
+}
+
+static void take_patch(gatherer *g, int32_t patch, lp_rgb weight, int32_t tag)
+{
+    lp_views *views = g->views;
+    if (views) {
+        views->listed[views->count] = patch;
+        views->count += !views->seen[patch];
+        views->seen[patch] = true;
+        views->shares[patch][lp_tag_receiver(tag)] += lp_luminance(weight);
+        return;
+    }
+    float share = lp_luminance(g->cache->hue ? lp_rgb_times(weight, g->cache->hue[patch]) : weight);
+    lp_exitance sum = g->cached[tag], found = g->cache->exitance[patch];
+    for (int set = 0; set < LP_SETS; set++) sum.by_set[set] += share * found.by_set[set];
+    g->cached[tag] = sum;
+}
+
+// Takes the patch where each ray has landed, and keeps those that must go on at the front of the wave. Over a year
+// the light at one point is too dear, so there a patch is taken however close it is.
 static void advance(gatherer *g, int leg)
 {
-    bool last = leg == MOST_LEGS;
+    bool last = leg == MOST_LEGS, any_patch = leg >= MOST_CLOSE_LEGS || g->views;
     lp_wave *wave = &g->wave;
     int alive = 0;
     for (int i = 0; i < wave->count; i++) {
         lp_landing landing;
+        bool mirrored = leg > 1 && g->mirrored[i];
+        if (mirrored) take_portals(g, i);
         if (!lp_land(g->tracer, wave, i, &landing)) continue;
-        lp_rgb weight = wave->weight[i];
-        int32_t tag = wave->tag[i];
         if (landing.surface->pane) {
-            lp_pane_shares shares = lp_landing_shares(&landing);
-            float kept = shares.transmitted + shares.reflected;
-            if (last) continue;
-            lp_pass_pane(g->tracer, &landing, wave, i, alive, lp_random(&g->stream) * kept >= shares.transmitted);
-            wave->weight[alive] = lp_rgb_scale(weight, kept);
-            wave->tag[alive++] = tag;
+            lp_crossing crossing = last ? LP_ABSORBED : lp_cross_pane(g->tracer, &landing, wave, i, alive, lp_random(&g->stream));
+            g->mirrored[alive] = mirrored || crossing == LP_MIRRORED;
+            alive += crossing != LP_ABSORBED;
             continue;
         }
-        int32_t patch = lp_landing_patch(&g->cache->job->patches, &landing, wave, i);
-        if (patch >= 0 && (wave->distance[i] >= landing.facet->too_close || leg >= MOST_CLOSE_LEGS)) {
-            float share = lp_luminance(g->cache->hue ? lp_rgb_times(weight, g->cache->hue[patch]) : weight);
-            lp_exitance sum = g->cached[tag], found = g->cache->exitance[patch];
-            for (int set = 0; set < LP_SETS; set++) sum.by_set[set] += share * found.by_set[set];
-            g->cached[tag] = sum;
-        } else if (!last) {
+        int32_t patch = lp_landing_patch(&g->job->patches, &landing, wave, i);
+        if (patch >= 0 && (wave->distance[i] >= landing.facet->too_close || any_patch))
+            take_patch(g, patch, wave->weight[i], wave->tag[i]);
+        else if (!last)
             alive += look_past(g, &landing, i, alive, leg);
-        }
     }
     wave->count = alive;
 }
@@ -170,22 +208,74 @@ static void add_round(const gatherer *g, lp_receiver *receiver, int32_t tag, int
     receiver->rays += rays;
 }
 
-void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round)
+static void look_for_strays(gatherer *g, const lp_station *s, int32_t rays)
 {
-    const lp_job *job = cache->job;
-    uint64_t stream = lp_hash(lp_hash(~job->options->seed, round), (uint64_t)receivers->sensor);
-    gatherer g = { .linker = { .tracer = &job->tracer, .sources = &job->sources, .stream = lp_hash(stream, 1) },
-                   .cache = cache,
-                   .tracer = &job->tracer,
-                   .stream = stream };
+    float each = (float)LP_PI / (float)rays;
+    for (int set = 0; set < s->sets; set++) {
+        float shift = lp_random(&g->stream);
+        uint32_t turn = (uint32_t)lp_random_bits(&g->stream);
+        lp_errand errand = { s->position, { each, each, each }, LP_TAGS + s->tag + set, -1 };
+        for (int32_t k = 0; k < rays; k++)
+            lp_scout_around(g->linker.scouts, errand, s->normal, ((float)k + shift) / (float)rays, lp_fraction(turn + k * LP_GOLDEN));
+    }
+}
+
+static void gather(gatherer *g, const lp_receiver *receivers, int count, int32_t rays, uint64_t round)
+{
+    const lp_job *job = g->job;
+    g->stream = lp_hash(lp_hash(~job->options->seed, round), (uint64_t)receivers->sensor);
+    g->tracer = g->linker.tracer = &job->tracer;
+    g->linker.sources = &job->sources;
+    g->linker.stream = lp_hash(g->stream, 1);
+    if (g->linker.scouts) g->linker.scouts->stream = lp_hash(g->stream, 2);
+    float share = job->day.portals.count > 0 ? DAYLIGHT_SHADOW_SHARE : SHADOW_SHARE;
     for (int r = 0; r < count; r++) {
         lp_station s = { receivers[r].position, receivers[r].normal, { 1, 1, 1 },
                          r * LP_TAGS_EACH,      job->gather_sets,    0 };
-        lp_link_sources(&g.linker, &s, fmaxf(SHADOW_SHARE * (float)s.sets * (float)rays, job->least_shadow_rays),
+        lp_link_sources(&g->linker, &s, fmaxf(share * (float)s.sets * (float)rays, job->least_shadow_rays),
                         job->sources.tree.count <= FEW_SOURCES);
-        cast(&g, &s, rays);
+        if (job->sources.lamps.count > 0) cast(g, &s, rays);
+        if (g->linker.scouts) look_for_strays(g, &s, receivers[r].exposed ? rays : (int32_t)ceilf(STRAY_SHARE * (float)rays));
     }
-    flush_wave(&g);
-    lp_flush_links(&g.linker);
-    for (int r = 0; r < count; r++) add_round(&g, &receivers[r], r * LP_TAGS_EACH, job->gather_sets, rays);
+    flush_wave(g);
+    lp_flush_links(&g->linker);
+}
+
+void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count, int32_t rays, lp_views *views, lp_scouts *scouts)
+{
+    gatherer g = { .linker.scouts = scouts, .job = job, .views = views };
+    gather(&g, receivers, count, rays, 0);
+}
+
+static void add_sighting(void *user, const lp_sighting *s)
+{
+    gatherer *g = user;
+    float lux = lp_luminance(lp_sighted_light(&g->job->day, s));
+    g->linker.lux[s->bounced || s->way.y < 0 ? s->tag % LP_TAGS : s->tag] += lux;
+    if (s->portal < 0 && (s->bounced || s->kind == LP_SAW_SKY)) g->stray[lp_tag_receiver(s->tag)] += lux;
+}
+
+static void gather_by_day(gatherer *g, const lp_receiver *receivers, int count, int32_t rays, uint64_t round)
+{
+    const lp_daylight *day = &g->job->day;
+    lp_scouts scouts = { .day = day, .report = add_sighting, .user = g };
+    g->linker.scouts = &scouts;
+    for (int r = 0; r < count && day->sun_count > 0; r++) {
+        float cosine = (float)lp_dot3(lp_widen(receivers[r].normal), day->sky.sun);
+        lp_errand errand = { receivers[r].position, { cosine, cosine, cosine }, LP_TAGS + r * LP_TAGS_EACH + LP_EVERY_SET, -1 };
+        if (cosine > 0) lp_look_at_sun(&scouts, errand, day->one_sun, 0, LP_ANY_ROUTE);
+    }
+    gather(g, receivers, count, rays, round);
+    g->linker.scouts = NULL;
+}
+
+void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round)
+{
+    const lp_job *job = cache->job;
+    gatherer g = { .job = job, .cache = cache };
+    (job->day.present ? gather_by_day : gather)(&g, receivers, count, rays, round);
+    for (int r = 0; r < count; r++) {
+        add_round(&g, &receivers[r], r * LP_TAGS_EACH, job->gather_sets, rays);
+        receivers[r].stray += g.stray[r] * rays / job->gather_sets;
+    }
 }

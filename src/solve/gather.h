@@ -10,8 +10,9 @@
 typedef struct lp_receiver {
     lp_float3 position, normal;
     int32_t sensor;
-    double rays; // in each set
-    double lux, direct;
+    bool exposed; // it looks for stray daylight with all its rays, and not with a few
+    double rays;  // in each set
+    double lux, direct, stray;
     double by_gather[LP_SETS]; // all its light, by each set of its own rays, using all the light paths
     double by_paths[LP_SETS];  // its light from the cache, by each set of light paths, using all its own rays
     double
@@ -20,5 +21,21 @@ typedef struct lp_receiver {
 
 // Adds a round with that many rays in each set to a few receivers. `round` must differ each time.
 void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round);
+
+// What receivers see of each patch, in place of the light on it. Entry r of a patch is the lux at receiver r for
+// each lumen that leaves a square metre of it.
+typedef struct lp_views {
+    float (*shares)[LP_MOST_TOGETHER];
+    bool *seen;
+    int32_t *listed, count; // those that are seen, with room for them all
+} lp_views;
+
+// The scouts report all the daylight that is not in the patches, but for the sun on the receivers themselves.
+void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count, int32_t rays, lp_views *views, lp_scouts *scouts);
+
+static inline int lp_tag_receiver(int32_t tag)
+{
+    return tag % LP_TAGS / LP_TAGS_EACH;
+}
 
 #endif

@@ -12,6 +12,9 @@
 // A hot spot with less than this share of its lamp's flux is left to the cache.
 #define WORTHWHILE 0.02F
 
+// The sun may come through slats or leaves, which strata do not help with, so it gets this many times the rays.
+#define SUN_RAYS 3
+
 // Rays for all lamps together, and points kept for all of them.
 enum { MOST_RAYS = 1 << 23, MOST_SPARKS = 1 << 20 };
 
@@ -29,11 +32,11 @@ typedef struct finder {
 } finder;
 
 // Follows a volley through panes to the first matt surface, and lists the hot light that those reflect.
-static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, lp_emitter *found)
+static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, lp_emitter *found, uint64_t *stream)
 {
     lp_wave *wave = &volley->wave;
     int32_t count = 0;
-    for (lp_launch(volley, f->sources, f->tracer); wave->count > 0;
+    for (lp_launch(volley, f->sources, f->tracer, stream); wave->count > 0;
          f->tracer->kernels->scatter(f->tracer->scene, wave, false)) {
         int alive = 0;
         for (int i = 0; i < wave->count; i++) {
@@ -69,7 +72,7 @@ static double shoot(const finder *f, const lp_lamp *lamp, int32_t index, int32_t
     for (int32_t tile = 0; tile < across * across; tile++) {
         lp_emit_tile(volley, f->sources, index, tile, across, weight, &stream);
         if (volley->wave.count == LP_WAVE || tile + 1 == across * across)
-            *count += follow(f, lamp, volley, found + *count);
+            *count += follow(f, lamp, volley, found + *count, &stream);
     }
     double lumens = 0;
     for (int32_t i = 0; i < *count; i++) lumens += lp_luminance(found[i].lumens);
@@ -94,6 +97,7 @@ static size_t room_for_each(const finder *f)
 
 static float ceiling_for(const finder *f, int index)
 {
+    if (f->sources->lamps.items[f->first + index].sun) return LP_SUN_CEILING;
     return (float)(f->crowds[index] / (SPREAD * f->free_path * f->free_path));
 }
 
@@ -106,18 +110,19 @@ static void find_for_lamp(void *context, int index)
 {
     finder *f = context;
     lp_lamp lamp = f->sources->lamps.items[f->first + index];
-    double crowd = f->crowds[index] = lp_sources_crowd(f->sources, &lamp, (float)f->free_path);
+    double crowd = f->crowds[index] = lamp.portal ? 1 : lp_sources_crowd(f->sources, &lamp, (float)f->free_path);
+    f->kept[index] = 0;
+    if (lamp.portal && !lamp.sun) return;
     lamp.ceiling = ceiling_for(f, index);
     lp_volley volley = { 0 };
     lp_emitter *kept = f->found + index * room_for_each(f), *found = kept + f->most_kept;
     int32_t count;
-    f->kept[index] = 0;
     // Most lamps have none, which a few rays show.
     if (shoot(f, &lamp, f->first + index, crowd < 8 ? 2 : 1, &volley, found, &count) <
         WORTHWHILE * lp_luminance(lamp.emitter.lumens))
         return;
     // In a crowd the errors of the lamps average out, so each needs fewer rays.
-    double lumens = shoot(f, &lamp, f->first + index, tiles_across(f->rays / sqrt(crowd)), &volley, found, &count);
+    double lumens = shoot(f, &lamp, f->first + index, lamp.sun ? f->across : tiles_across(f->rays / sqrt(crowd)), &volley, found, &count);
     f->kept[index] = lp_min_int(count, f->most_kept);
     if (count > 0) thin_out(found, count, lumens, kept, f->kept[index]);
 }
@@ -132,7 +137,7 @@ bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, con
                  .sources = sources,
                  .free_path = free_path,
                  .rays = rays,
-                 .across = tiles_across(rays),
+                 .across = tiles_across(sources->day && sources->day->sun_count ? SUN_RAYS * rays : rays),
                  .most_kept = lp_max_int(lp_min_int((int32_t)(rays / 4), MOST_SPARKS / lamps), 8) };
     f.found = LP_NEW(arena, lp_emitter, lp_min_int(lamps, GROUP) * room_for_each(&f));
     for (int32_t first = 0; first < sources->lamps.count && !arena->failed; first += GROUP) {
@@ -144,6 +149,7 @@ bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, con
             if (f.kept[i] == 0 || !LP_RESERVE(arena, &sources->sparks, f.kept[i])) continue;
             lp_lamp *lamp = &sources->lamps.items[first + i];
             lamp->ceiling = ceiling_for(&f, i);
+            if (lamp->portal) lamp->portal->hot = true;
             lamp->first_spark = sources->sparks.count;
             lamp->spark_count = f.kept[i];
             memcpy(sources->sparks.items + lamp->first_spark, f.found + i * room_for_each(&f),

@@ -24,6 +24,7 @@ lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options,
 
 void lp_job_close(lp_job *job)
 {
+    lp_daylight_close(&job->day);
     lp_tracer_close(&job->tracer);
     lp_arena_clear(&job->shell.arena);
     lp_arena_clear(&job->arena);

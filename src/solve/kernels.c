@@ -78,6 +78,13 @@ static void scatter(void *scene, lp_wave *wave, bool coherent)
     }
 }
 
+static void shoot(void *scene, lp_wave *wave, bool coherent)
+{
+    lp_query query;
+    lp_query_start(&query, coherent);
+    for (int i = 0; i < wave->count; i += LP_LANES) trace(scene, &query, wave, i, load3(&wave->direction, i), lp_all(1e30F));
+}
+
 // A tenth of a millimetre at least, so that a sensor on a lamp reads a number.
 static lp_wide distance2_of(lp_wide3 offset)
 {
@@ -185,4 +192,4 @@ static void shadow(void *scene, lp_links *links, bool coherent)
 }
 
 const lp_kernels WITH_LANES(lp_kernels_,
-                            LP_LANES) = { LP_LANES, scatter, shine, shine_panels, find_ranges, shadow };
+                            LP_LANES) = { LP_LANES, scatter, shoot, shine, shine_panels, find_ranges, shadow };

@@ -18,11 +18,19 @@ enum { MOST_CUTS = 18 };
 #define NEAR_WHOLE 1.2F
 #define NEAR_NONE 2.0F
 
-static void collect(lp_linker *l, const lp_links *links, int i, float lux)
+// `panel` is NULL for a point.
+static void collect(lp_linker *l, const lp_links *links, int i, float lux, const lp_lamp *panel)
 {
+    const lp_wave *wave = &links->wave;
+    if (lux > 0 && wave->face[i] >= 0) lux *= lp_tracer_transmittance(l->tracer, links, i);
     if (lux <= 0) return;
-    if (links->wave.face[i] >= 0) lux *= lp_tracer_transmittance(l->tracer, links, i);
-    l->lux[links->wave.tag[i]] += lux * lp_luminance(links->wave.weight[i]);
+    if (!panel || !panel->portal) {
+        l->lux[wave->tag[i]] += lux * lp_luminance(wave->weight[i]);
+        return;
+    }
+    lp_errand errand = { lp_column_get(&links->emitter, i), lp_rgb_scale(wave->weight[i], lux * panel->correction),
+                         wave->tag[i], (int32_t)(panel->portal - l->sources->day->portals.items) };
+    lp_scout(l->scouts, errand, lp_column_get(&wave->direction, i));
 }
 
 static void flush_points(lp_linker *l)
@@ -33,7 +41,7 @@ static void flush_points(lp_linker *l)
     for (int i = 0; i < wave->count; i++) {
         float lux = wave->strength[i], heat = lux * l->heat[i];
         collect(l, &l->points, i,
-                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux);
+                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux, NULL);
     }
     wave->count = 0;
 }
@@ -44,7 +52,7 @@ static void flush_panels(lp_linker *l)
     l->panels.clearance = l->sources->clearance;
     l->tracer->kernels->shine_panels(&l->panels);
     l->tracer->kernels->shadow(l->tracer->scene, links, true);
-    for (int i = 0; i < links->wave.count; i++) collect(l, links, i, links->wave.strength[i]);
+    for (int i = 0; i < links->wave.count; i++) collect(l, links, i, links->wave.strength[i], l->lamps[i]);
     links->wave.count = 0;
 }
 
@@ -52,6 +60,7 @@ void lp_flush_links(lp_linker *l)
 {
     flush_points(l);
     flush_panels(l);
+    if (l->scouts) lp_flush_scouts(l->scouts);
 }
 
 // Returns its place.
@@ -143,6 +152,7 @@ static void link_panel_cell(const view *v, const cell *c, float weight, int32_t 
     int i = add_link(&p->links, v->station, &lamp->emitter, weight / (4 * v->half[0] * v->half[1]),
                      tag_for_lamp(v->station, tag));
     lp_column_set(&p->right, i, lamp->right);
+    v->linker->lamps[i] = lamp;
     p->door_spread[i] = lamp->door_spread;
     p->door_depth[i] = lamp->door_depth;
     for (int k = 0; k < 2; k++) {

@@ -3,6 +3,7 @@
 #define LP_SOLVE_LINKS_H
 
 #include "solve/job.h"
+#include "solve/scouts.h"
 
 enum { LP_MOST_TOGETHER = 16 };
 
@@ -25,6 +26,8 @@ typedef struct lp_linker {
     // By point link. What a surface gets over the lamp's ceiling, the receiver has had from the hot spot, unless
     // it is close. Times its strength, `heat` is the lux per lumen that these are compared with.
     float heat[LP_WAVE], ceiling[LP_WAVE], close_below[LP_WAVE];
+    const lp_lamp *lamps[LP_WAVE]; // by panel link
+    lp_scouts *scouts;             // that go on from the portals; NULL without daylight
     const lp_tracer *tracer;
     const lp_sources *sources;
     uint64_t stream;

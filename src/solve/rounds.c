@@ -14,6 +14,9 @@
 // gather's does, and one run can be well above its expectation. It counts double.
 #define PATHS_MARGIN 2.0
 
+// An error is measured against this share of the mean, where the reading is less.
+#define DIM 0.01
+
 // Stratified rays do better than 1 / N. The gather's variance falls as about this power of the rays in a round.
 #define GATHER_RATE 1.4
 
@@ -28,11 +31,11 @@
 #define LIMIT_FLOOR 2e8
 #define LIMIT_EACH 2e5
 
-// Before darkness is believed, this many paths must have failed to find a way in.
+// Before darkness is believed, this many paths must have failed to find a way in, or rays a way out.
 #define PATHS_FOR_DARK 2e6
 
 enum {
-    BLOCK = LP_MOST_TOGETHER,
+    BLOCK = LP_BLOCK,
     PILOT_BLOCKS = 48,
     RAYS_IN_TASK = 16384,
     MOST_RAYS_IN_ROUND = 1 << 19,
@@ -44,7 +47,6 @@ typedef struct variance {
     double paths, gather, joint;
 } variance;
 
-// Receivers that share a count of rays. One that chose its own would stop early whenever it had missed the light.
 typedef struct block {
     int32_t first, count;
     int32_t next_rays; // in each set
@@ -57,7 +59,7 @@ typedef struct batch {
 
 typedef struct controller {
     lp_job *job;
-    lp_cache cache;
+    lp_cache *cache;
     lp_receiver *receivers;
     int32_t count;
     block *blocks;
@@ -65,13 +67,18 @@ typedef struct controller {
     LP_ARRAY(batch) batches;
     double next_paths, gather_rays;
     int32_t measured; // receivers that have been gathered
-    double mean_lux;
+    double mean_lux, given_mean;
     variance noise;
 } controller;
 
 double lp_patch_fineness(double error)
 {
     return lp_min(0.2 * sqrt(error / 0.02), 0.3);
+}
+
+double lp_stated_error(const lp_job *job, double mean_variance)
+{
+    return sqrt(mean_variance + pow(BLUR * job->options->error, 2));
 }
 
 static double rays_so_far(const controller *c, const block *b)
@@ -83,7 +90,7 @@ static void gather_batch(void *context, int index)
 {
     const controller *c = context;
     batch b = c->batches.items[index];
-    lp_gather(&c->cache, c->receivers + b.first, b.count, b.rays, (uint64_t)c->job->progress.round);
+    lp_gather(c->cache, c->receivers + b.first, b.count, b.rays, c->job->stage * MOST_ROUNDS * 2 + (uint64_t)c->job->progress.round);
 }
 
 // Returns the rays in them all.
@@ -109,12 +116,12 @@ static lp_status run_round(controller *c, lp_error *error)
     if (job->arena.failed) return LP_OUT_OF_MEMORY(error);
     job->progress.round++;
     job->rays_done = 0;
-    job->rays_planned = rays + c->next_paths * c->cache.rays_per_path;
+    job->rays_planned = rays + c->next_paths * c->cache->rays_per_path;
     if (c->next_paths > 0) {
-        LP_TRY(lp_cache_add_paths(&c->cache, c->next_paths, error));
+        LP_TRY(lp_cache_add_paths(c->cache, c->next_paths, error));
         // What was gathered from a noisier cache would keep its noise, so it is dropped.
         for (lp_receiver *r = c->receivers; r < c->receivers + c->count; r++)
-            *r = (lp_receiver){ .position = r->position, .normal = r->normal, .sensor = r->sensor };
+            *r = (lp_receiver){ .position = r->position, .normal = r->normal, .sensor = r->sensor, .exposed = r->exposed };
     }
     c->gather_rays += rays;
     return lp_job_run(job, c->batches.count, gather_batch, c, rays, error);
@@ -129,37 +136,68 @@ static double variance_of(const double *sums, int sets)
     return squares / (sets * (sets - 1));
 }
 
+// Their sum, where that many have been gathered in all.
+static variance variance_in(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total, double mean_lux)
+{
+    int sets = job->gather_sets;
+    // A variance from few sets is itself unsure: add twice its standard error.
+    double doubt = 1 + 2 * sqrt(2.0 / ((sets - 1) * total));
+    variance v = { 0 };
+    for (const lp_receiver *r = receivers; r < receivers + count; r++) {
+        double scale = lp_max(r->lux, DIM * mean_lux * r->rays), weight = scale > 0 ? doubt / (scale * scale) : 0;
+        v.joint += weight * r->joint_variance;
+        v.gather += weight * (variance_of(r->by_gather, sets) - r->joint_variance);
+        v.paths += weight * (variance_of(r->by_paths, LP_SETS) - r->joint_variance);
+    }
+    return (variance){ PATHS_MARGIN * lp_max(v.paths, 0), lp_max(v.gather, 0), v.joint };
+}
+
 static void measure(controller *c)
 {
-    int sets = c->job->gather_sets;
     c->measured = 0;
     c->mean_lux = 0;
     for (const lp_receiver *r = c->receivers; r < c->receivers + c->count; r++) {
         c->measured += r->rays > 0;
         c->mean_lux += lp_receiver_lux(r);
     }
-    c->mean_lux /= c->measured;
+    c->mean_lux = c->given_mean > 0 ? c->given_mean : c->mean_lux / c->measured;
     c->noise = (variance){ 0 };
-    // A variance from few sets is itself unsure: add twice its standard error.
-    double doubt = (1 + 2 * sqrt(2.0 / ((sets - 1) * c->measured))) / c->measured;
     for (block *b = c->blocks; b < c->blocks + c->block_count; b++) {
-        variance v = { 0 };
-        for (const lp_receiver *r = c->receivers + b->first; r < c->receivers + b->first + b->count; r++) {
-            double scale = lp_max(r->lux, 0.01 * c->mean_lux * r->rays),
-                   weight = scale > 0 ? doubt / (scale * scale) : 0;
-            v.joint += weight * r->joint_variance;
-            v.gather += weight * (variance_of(r->by_gather, sets) - r->joint_variance);
-            v.paths += weight * (variance_of(r->by_paths, LP_SETS) - r->joint_variance);
-        }
-        b->share = (variance){ PATHS_MARGIN * lp_max(v.paths, 0), lp_max(v.gather, 0), v.joint };
-        c->noise = (variance){ c->noise.paths + b->share.paths, c->noise.gather + b->share.gather,
-                               c->noise.joint + v.joint };
+        variance v = variance_in(c->job, c->receivers + b->first, b->count, c->measured, c->mean_lux);
+        b->share = (variance){ v.paths / c->measured, v.gather / c->measured, v.joint / c->measured };
+        c->noise = (variance){ c->noise.paths + b->share.paths, c->noise.gather + b->share.gather, c->noise.joint + b->share.joint };
     }
+}
+
+// Where a block has met stray daylight, or has hardly any light, it looks for strays in earnest from now on. Returns
+// whether any that is dark has yet to, and plans a round for just those.
+static bool expose(controller *c)
+{
+    bool any = false;
+    for (block *b = c->blocks; b < c->blocks + c->block_count; b++) {
+        lp_receiver *first = c->receivers + b->first;
+        bool dark = false, strays = false;
+        for (const lp_receiver *r = first; r < first + b->count; r++) {
+            dark |= r->rays > 0 && !r->exposed && r->lux <= DIM * c->mean_lux * r->rays;
+            strays |= r->stray > 0.02 * r->lux;
+        }
+        for (lp_receiver *r = first; r < first + b->count && r->rays > 0; r++)
+            r->exposed = strays || r->lux <= DIM * c->mean_lux * r->rays;
+        b->next_rays = dark ? (int32_t)lp_min(first->rays, MOST_RAYS_IN_ROUND) : 0;
+        any |= dark;
+    }
+    c->next_paths = 0;
+    return any;
 }
 
 static double total_of(variance v)
 {
     return v.paths + v.gather + v.joint;
+}
+
+double lp_block_variance(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total, double mean_lux)
+{
+    return total_of(variance_in(job, receivers, count, total, mean_lux)) / count;
 }
 
 // The variance to expect with p times the paths, after a round of g times the rays so far.
@@ -191,14 +229,14 @@ static void share_rays(controller *c, double p, double g, bool everywhere)
         if (p == 1 && had > 0 && next < lp_min(g, 1) * had / 2) next = 0;
         b->next_rays = (int32_t)lp_min(ceil(g > 0 || had == 0 ? next : 0), MOST_RAYS_IN_ROUND);
     }
-    c->next_paths = (p - 1) * c->cache.paths;
+    c->next_paths = (p - 1) * c->cache->paths;
 }
 
 // Tries factors for the paths, finds the rays that each would need, and takes the cheapest pair. If the error is
 // out of reach in one round, it takes the pair that leaves the least work after it.
 static void plan_round(controller *c, double aim)
 {
-    double rays = 0, path_rays = c->cache.paths * c->cache.rays_per_path,
+    double rays = 0, path_rays = c->cache->paths * c->cache->rays_per_path,
            untried = (double)c->count / c->measured - 1;
     for (const lp_receiver *r = c->receivers; r < c->receivers + c->count; r++)
         rays += r->rays * c->job->gather_sets;
@@ -229,7 +267,7 @@ static void plan_pilot(controller *c)
     // The first round is enough for an evenly lit room. Under lamps that shine down, less of the light has
     // bounced, and fewer rays will do.
     double effort = lp_clamp(0.02 / job->options->error, 0.25, 8);
-    double each = 320 - 192 * lp_clamp(-job->sources.tree.items->forward.y / 0.4, 0, 1);
+    double each = job->day.present ? 320 : 320 - 192 * lp_clamp(-job->sources.tree.items->forward.y / 0.4, 0, 1);
     int32_t rays = (int32_t)(lp_max(lp_min(each, c->count < 1000 ? 320 : 160) * effort, 16384.0 / c->count) /
                              job->gather_sets);
     // A few receivers can afford penumbrae that are far better than the error asks.
@@ -241,35 +279,35 @@ static void plan_pilot(controller *c)
     c->next_paths = effort * (12000 + 1000 * lp_min(job->sources.crowds, c->count));
 }
 
-lp_status lp_run_rounds(lp_job *job, lp_receiver *receivers, int32_t count, lp_lux_summary *summary,
-                        lp_error *error)
+lp_status lp_run_rounds(lp_cache *cache, lp_rounds *rounds, lp_error *error)
 {
-    controller c = {
-        .job = job, .receivers = receivers, .count = count, .block_count = (count + BLOCK - 1) / BLOCK
-    };
+    lp_job *job = cache->job;
+    controller c = { job, cache, rounds->receivers, rounds->count, .block_count = (rounds->count + BLOCK - 1) / BLOCK, .given_mean = rounds->mean_lux };
     c.blocks = LP_NEW(&job->arena, block, c.block_count);
-    if (!c.blocks || !lp_cache_open(&c.cache, job)) return LP_OUT_OF_MEMORY(error);
-    double target = job->options->error, blur = BLUR * BLUR * target * target;
-    double limit =
-        (LIMIT_FLOOR + LIMIT_EACH * (count + job->sources.lamps.count)) * lp_max(pow(0.02 / target, 2), 1);
+    if (!c.blocks) return LP_OUT_OF_MEMORY(error);
+    double target = rounds->error, blur = pow(lp_stated_error(job, 0), 2);
+    double limit = (LIMIT_FLOOR + LIMIT_EACH * (c.count + job->sources.lamps.count)) * lp_max(pow(0.02 / target, 2), 1);
+    job->progress.round = 0;
     plan_pilot(&c);
     for (;;) {
         LP_TRY(run_round(&c, error));
         measure(&c);
-        job->progress.error = sqrt(total_of(c.noise) + blur);
-        bool whole = c.measured == count, unsure = c.mean_lux == 0 && c.cache.paths < PATHS_FOR_DARK;
-        bool spent =
-            c.gather_rays + c.cache.paths * c.cache.rays_per_path > limit || job->progress.round >= MOST_ROUNDS;
-        if (whole && (spent || (job->progress.error <= target && !unsure))) break;
+        job->progress.error = lp_stated_error(job, total_of(c.noise));
+        double tries = job->sources.lamps.count > 0 ? cache->paths : 4 * c.gather_rays;
+        bool whole = c.measured == c.count, unsure = c.mean_lux == 0 && tries < PATHS_FOR_DARK;
+        bool spent = c.gather_rays + cache->paths * cache->rays_per_path > limit || job->progress.round >= MOST_ROUNDS;
+        bool unexposed = job->day.present && expose(&c), reached = job->progress.error <= target && !unsure;
+        if (whole && (spent || (reached && !unexposed))) break;
+        if (whole && reached) continue;
+        double growth = lp_min(MOST_GROWTH, 1.1 * PATHS_FOR_DARK / tries);
         if (whole && unsure)
-            share_rays(&c, lp_min(MOST_GROWTH, 1.1 * PATHS_FOR_DARK / c.cache.paths), 1, true);
+            share_rays(&c, cache->paths > 0 ? growth : 1, cache->paths > 0 ? 1 : growth, true);
         else if (spent)
             share_rays(&c, 1, 0, true);
         else
             plan_round(&c, AIM * (target * target - blur));
     }
-    summary->error = c.mean_lux > 0 ? job->progress.error : 0;
-    summary->light_paths = (int64_t)c.cache.paths;
-    summary->gather_rays = (int64_t)c.gather_rays;
+    rounds->mean_lux = c.mean_lux;
+    rounds->gather_rays = c.gather_rays;
     return LP_OK;
 }

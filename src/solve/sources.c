@@ -195,11 +195,11 @@ lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_t
                           const lp_notices *notices, lp_arena *arena, lp_error *error)
 {
     lp_roll buried = { 0 }, partly = { 0 }, housed = { 0 };
-    *sources = (lp_sources){ .clearance = fmaxf(LP_IN_SURFACE, 2 * tracer->lift) };
+    *sources = (lp_sources){ .seed = seed, .clearance = fmaxf(LP_IN_SURFACE, 2 * tracer->lift) };
     lp_beam_table *tables = LP_NEW(arena, lp_beam_table, lp_slot_count(scene, LP_PROFILES));
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
-        double lumens = lp_light_lumens(scene, light) * light->brightness * scene->settings->maintenance_factor;
-        if (!light->on || lumens < 1e-12 || arena->failed) continue;
+        double lumens = lp_light_lumens(scene, light) * lp_light_level(scene, light) * scene->settings->maintenance_factor;
+        if (lumens < 1e-12 || arena->failed) continue;
         lister l = { sources, scene, tracer, arena, tables, 0, 0, false };
         add_light(&l, light, lumens, seed);
         if (l.buried > 0) lp_roll_add(l.buried == l.tried ? &buried : &partly, light->id);

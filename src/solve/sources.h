@@ -6,11 +6,14 @@
 //
 // From very close, a broad hot spot is easy for gather rays to find and its points are too sparse. There the
 // receiver leaves the points out, and its rays take all the light at the place that they hit.
+//
+// A portal (solve/daylight.h) is a panel whose rays each find out how bright they are. The sun through it is a second
+// lamp, which a receiver does not take, and all of whose patch of sunlight is a hot spot.
 #ifndef LP_SOLVE_SOURCES_H
 #define LP_SOLVE_SOURCES_H
 
 #include "scene/fitting.h"
-#include "solve/tracer.h"
+#include "solve/daylight.h"
 
 typedef struct lp_emitter {
     lp_float3 position, axis;
@@ -34,7 +37,7 @@ typedef enum lp_lamp_shape {
     LP_LAMP_NEAR,   // a point, but spread for a receiver that is very close
 } lp_lamp_shape;
 
-// A light, one face of a two-sided one, or a piece of a strip.
+// A light, one face of a two-sided one, a piece of a strip, or a portal.
 typedef struct lp_lamp {
     lp_emitter emitter; // its centre
     const lp_light_def *light;
@@ -48,6 +51,9 @@ typedef struct lp_lamp {
     uint64_t seed;
     float ceiling;                    // in lux per lumen; infinite if the lamp has no hot spot
     int32_t first_spark, spark_count; // its hot spot's points, each with the flux of the whole spot
+    lp_portal *portal; // then there is no `light`, and its lumens are a guess
+    bool sun;
+    float correction; // of that guess, for each cd/m2 that a ray finds or each lux of the sun's
 } lp_lamp;
 
 // A node of a tree over the lamps and hot spots. Its first child comes next.
@@ -64,6 +70,8 @@ typedef struct lp_sources {
     LP_ARRAY(lp_lamp) lamps;
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
+    const lp_daylight *day; // NULL without daylight
+    uint64_t seed;
     double lumens;
     double crowds; // the number of lamps, with those near each other counted as one
     // A panel's rays start and end this far in front of it and twice this in from its edges, clear of a surface
@@ -74,6 +82,9 @@ typedef struct lp_sources {
 // Lists the lamps that shine, and tells of those that are buried.
 lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer, uint64_t seed,
                           const lp_notices *notices, lp_arena *arena, lp_error *error);
+
+// False if memory ran out.
+bool lp_sources_add_portals(lp_sources *sources, lp_daylight *day, lp_arena *arena);
 
 // It needs the tree, which must be built again afterward. `error` is the one to reach. False if memory ran out.
 bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, const lp_tasks *tasks,

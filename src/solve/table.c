@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "plan/loops.h"
 #include "scene/fitting.h"
+#include "scene/outdoors.h"
 #include "solve/work_plane.h"
 
 // In a small room the border is at most this share of its width.
@@ -63,7 +64,7 @@ static bool index_lamps(tabulator *t)
     LP_ARRAY(lp_box) boxes = { 0 };
     LP_EACH_ITEM (const lp_light_def, light, t->plan->scene, LP_LIGHTS) {
         lp_vec2 at = lp_on_plan(lp_light_centre(light));
-        if (!light->on) continue;
+        if (!lp_light_is_lit(t->plan->scene, light)) continue;
         LP_PUSH(&t->arena, &t->lamps, light_slot);
         LP_PUSH(&t->arena, &boxes, (lp_box){ at, at });
     }
@@ -84,7 +85,7 @@ static double watts_over(tabulator *t, const lp_patchwork *area, lp_level_id lev
             continue;
         double watts = lp_light_watts(t->plan->scene, light);
         if (!lp_is_set(watts)) return LP_UNSET;
-        total += watts * light->brightness;
+        total += watts * lp_light_level(t->plan->scene, light);
     }
     return total;
 }

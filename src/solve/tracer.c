@@ -148,13 +148,13 @@ void lp_tracer_close(lp_tracer *tracer)
     if (tracer->device) rtcReleaseDevice(tracer->device);
 }
 
-lp_hit lp_tracer_shoot(const lp_tracer *tracer, lp_float3 from, lp_float3 way, float start, float reach)
+lp_hit lp_shoot(void *scene, lp_float3 from, lp_float3 way, float start, float reach)
 {
     struct RTCRayHit ray = { .ray = { from.x, from.y, from.z, start, way.x, way.y, way.z, 0, reach, ~0U, 0, 0 },
                              .hit = { .primID = RTC_INVALID_GEOMETRY_ID, .geomID = RTC_INVALID_GEOMETRY_ID } };
     lp_query query;
     lp_query_start(&query, false);
-    LP_INTERSECT_ONE(tracer->scene, &query, &ray);
+    LP_INTERSECT_ONE(scene, &query, &ray);
     return (lp_hit){ (int32_t)ray.hit.primID, ray.ray.tfar };
 }
 
@@ -165,12 +165,12 @@ float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, in
     float share = 1;
     for (lp_hit hit = { wave->face[i], wave->distance[i] }; hit.face >= 0;) {
         const lp_facet *facet = &tracer->facets[hit.face];
-        if (facet->surfaces[0] < 0 || !tracer->shell->surfaces.items[facet->surfaces[0]].pane) return 0;
+        if (!lp_is_pane(tracer, hit.face)) return 0;
         lp_landing landing = { .surface = &tracer->shell->surfaces.items[facet->surfaces[0]],
                                .cosine = (float)fabs(lp_dot3(lp_widen(facet->normal), lp_widen(d))) };
         share *= lp_landing_shares(&landing).transmitted;
         float length = (float)lp_length3(lp_sub3(lp_widen(lp_column_get(&links->emitter, i)), lp_widen(from)));
-        hit = lp_tracer_shoot(tracer, from, d, hit.distance * 1.000001F + tracer->lift, length);
+        hit = lp_tracer_shoot(tracer, from, d, lp_just_past(tracer, hit.distance), length);
     }
     return share;
 }

@@ -50,7 +50,24 @@ typedef struct lp_hit {
 } lp_hit;
 
 // One ray by itself, along a unit vector.
-lp_hit lp_tracer_shoot(const lp_tracer *tracer, lp_float3 from, lp_float3 way, float start, float reach);
+lp_hit lp_shoot(void *scene, lp_float3 from, lp_float3 way, float start, float reach);
+
+static inline lp_hit lp_tracer_shoot(const lp_tracer *tracer, lp_float3 from, lp_float3 way, float start, float reach)
+{
+    return lp_shoot(tracer->scene, from, way, start, reach);
+}
+
+// Where to start, so as not to meet again what a ray met at that distance.
+static inline float lp_just_past(const lp_tracer *tracer, float distance)
+{
+    return distance * 1.000001F + tracer->lift;
+}
+
+// `face` may be -1.
+static inline bool lp_is_pane(const lp_tracer *tracer, int32_t face)
+{
+    return face >= 0 && tracer->facets[face].surfaces[0] >= 0 && tracer->shell->surfaces.items[tracer->facets[face].surfaces[0]].pane;
+}
 
 // The share of light that gets along link i, which something is in the way of.
 float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, int i);
@@ -132,6 +149,20 @@ static inline void lp_pass_pane(const lp_tracer *tracer, const lp_landing *landi
     lp_column_set(&wave->origin, to, lp_landing_point(tracer, landing, wave, i, mirrored ? 1 : -1));
     lp_column_set(&wave->direction, to, (lp_float3){ d.x + k * n.x, d.y + k * n.y, d.z + k * n.z });
     wave->exponent[to] = LP_STRAIGHT_ON;
+}
+
+typedef enum lp_crossing { LP_ABSORBED, LP_PASSED, LP_MIRRORED } lp_crossing;
+
+// The same for a backward ray, with its weight and tag. A number from 0 to 1 picks which way it goes.
+static inline lp_crossing lp_cross_pane(const lp_tracer *tracer, const lp_landing *landing, lp_wave *wave, int i, int to, float choice)
+{
+    lp_pane_shares shares = lp_landing_shares(landing);
+    float kept = shares.transmitted + shares.reflected;
+    bool mirrored = choice * kept >= shares.transmitted;
+    lp_pass_pane(tracer, landing, wave, i, to, mirrored);
+    wave->weight[to] = lp_rgb_scale(wave->weight[i], kept);
+    wave->tag[to] = wave->tag[i];
+    return kept <= 0 ? LP_ABSORBED : mirrored ? LP_MIRRORED : LP_PASSED;
 }
 
 // Makes ray `to` the bounce of ray i off the matt surface that it has landed on.

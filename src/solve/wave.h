@@ -67,6 +67,9 @@ typedef struct lp_kernels {
     // it hit: `face`, `distance`, and where on the face in `u` and `v`.
     void (*scatter)(void *scene, lp_wave *wave, bool coherent);
 
+    // The same for rays that have their `direction` already.
+    void (*shoot)(void *scene, lp_wave *wave, bool coherent);
+
     // In: a receiver (`origin`, `normal`) and a beam (`emitter`, `axis`, `exponent`). Out: the unshadowed lux per
     // lumen in `strength`.
     void (*shine)(lp_links *links);

@@ -1,0 +1,88 @@
+// Daylight as the solver meets it: the sun, the sky, the ground, and the portals that their light comes in by.
+//
+// A portal is a rectangle just outside an opening. It is not a face, and stops nothing. It divides each path of
+// light where that first goes in through a portal:
+//   - the part before is traced backward, outdoors, where the sky is easy to find (solve/scouts.h);
+//   - the part after is traced forward, as if the portal were a lamp.
+// Light that goes in through none is stray, and a receiver looks for it by itself. So any set of portals gives the
+// right answer, and good ones give it quickly.
+#ifndef LP_SOLVE_DAYLIGHT_H
+#define LP_SOLVE_DAYLIGHT_H
+
+#include "solve/tracer.h"
+
+typedef struct lp_portal {
+    lp_vec3 centre, inward;
+    lp_vec3 axes[2]; // their cross product is `inward`; the second is the more upright
+    double half[2];
+    bool glazed;
+    // Rough figures, by which work is shared out.
+    double passes;    // the share of light that its glass lets through
+    double openness;  // of the view outward
+    double relevance; // 1 near the receivers, and less far from them
+    bool hot;         // the sunlight through it makes a hot spot (solve/sources.h)
+} lp_portal;
+
+typedef struct lp_daylight {
+    bool present;
+    lp_sky sky;
+    float ground_luminance; // where nothing shades it
+    float ground_reflectance, ground_height;
+    bool shadowed;
+
+    // Toward each place that the sun is wanted at: one for a moment, and many for a year. A surface looks toward
+    // that many of them in turn.
+    const lp_float3 *suns;
+    int32_t sun_count, suns_each;
+
+    const lp_tracer *tracer;
+    LP_ARRAY(lp_portal) portals;
+    void *gates; // Embree's tree over the portals; NULL if there are none
+    bool leaky;  // the receivers get a good deal of stray light
+    lp_float3 one_sun;
+} lp_daylight;
+
+// Sets up the ground, and `sky` if it is not NULL. Close it afterward in any case.
+void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *tracer, const lp_sky *sky,
+                      const lp_notices *notices);
+void lp_daylight_close(lp_daylight *day);
+
+// Of the sky, or of the open ground.
+static inline float lp_daylight_luminance(const lp_daylight *day, lp_float3 way)
+{
+    return way.y < 0 ? day->ground_luminance : (float)lp_sky_luminance(&day->sky, lp_widen(way));
+}
+
+// How far a portal stands off its opening, in metres.
+static inline double lp_portal_gap(const lp_tracer *tracer)
+{
+    return lp_max(1e-4, 8 * tracer->lift) + tracer->growth;
+}
+
+static inline double lp_portal_area(const lp_portal *portal)
+{
+    return 4 * portal->half[0] * portal->half[1];
+}
+
+// At x and y, which run from -1 to 1.
+static inline lp_vec3 lp_portal_place(const lp_portal *p, double x, double y)
+{
+    return lp_along3(lp_along3(p->centre, p->axes[0], x * p->half[0]), p->axes[1], y * p->half[1]);
+}
+
+// Adds a portal on the outdoor side of an opening, if it has one that is at least that open. The opening is a box
+// that is `depth` deep, and may face either way.
+bool lp_offer_portal(lp_daylight *day, lp_portal opening, double depth, double least_openness, lp_arena *arena);
+
+// These are false if memory ran out.
+bool lp_find_panes(lp_daylight *day, lp_arena *arena);
+bool lp_build_gates(lp_daylight *day);
+
+// Finds openings with no glass, by where stray light comes in to these places. It needs the gates, and builds them
+// again.
+bool lp_find_holes(lp_daylight *day, const lp_float3 *places, const lp_float3 *normals, int32_t count, lp_arena *arena);
+
+// The next portal that a ray goes out through, as `face`.
+lp_hit lp_next_portal(const lp_daylight *day, lp_float3 from, lp_float3 way, float start, float reach);
+
+#endif
