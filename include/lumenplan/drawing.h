@@ -28,6 +28,20 @@ typedef struct lp_lux_map {
     int count;
 } lp_lux_map;
 
+// A rectangle of floor with a figure.
+typedef struct lp_tile {
+    lp_level_id level;
+    lp_vec2 centre, axis, size; // along the axis, which is a unit vector, and across it
+    double value;
+} lp_tile;
+
+typedef struct lp_tiles {
+    const lp_tile *items;
+    int count;
+    lp_values limits; // at which each band of colour starts; 2 to 12 of them, rising
+    const char *unit;
+} lp_tiles;
+
 typedef enum lp_theme { LP_THEME_DARK, LP_THEME_LIGHT } lp_theme;
 
 typedef struct lp_drawing {
@@ -39,10 +53,13 @@ typedef struct lp_drawing {
     // pools.
     const lp_lux_map *const *maps;
     int map_count;
-    lp_names notes;  // lines of small print
-    bool for_pixels; // it will only be rasterised, so whatever would not show at this size is left out
-    bool tag_lamps;  // with the letter of their type, if there are several types
-    bool for_page;   // it will be printed a page wide under a heading, so it has none, and larger type
+    lp_names notes;        // lines of small print
+    bool for_pixels;       // it will only be rasterised, so whatever would not show at this size is left out
+    bool tag_lamps;        // with the letter of their type, if there are several types
+    bool for_page;         // it will be printed a page wide under a heading, so it has none, and larger type
+    double outdoor_lux;    // if above 0, the maps are labelled in percent of this: the daylight factor
+    const lp_tiles *tiles; // shown in place of any light; or NULL
+    bool sun_paths;        // across the sky, drawn over the plan in place of the lamps. It needs a site.
 } lp_drawing;
 
 // Updates the plan, and draws it. One unit of the SVG is one pixel, so the edge of a shadow is one pixel soft at

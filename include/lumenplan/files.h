@@ -2,7 +2,7 @@
 #ifndef LUMENPLAN_FILES_H
 #define LUMENPLAN_FILES_H
 
-#include "lumenplan/lux.h"
+#include "lumenplan/year.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,6 +50,10 @@ typedef struct lp_sensors {
 lp_status lp_sensors_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
                           lp_sensors *out, lp_error *error);
 
+// Reads an EnergyPlus weather file (.epw).
+lp_status lp_weather_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
+                          lp_weather *out, lp_error *error);
+
 // Results as text.
 lp_status lp_readings_csv(const lp_sensors *sensors, const lp_reading *readings, lp_bytes *out, lp_error *error);
 lp_status lp_lux_table_csv(const lp_scene *scene, const lp_lux_table *table, lp_bytes *out, lp_error *error);
@@ -60,7 +64,30 @@ lp_status lp_lux_table_json(const lp_scene *scene, const lp_lux_table *table, co
 lp_status lp_readings_json(const lp_sensors *sensors, const lp_reading *readings, const lp_lux_summary *summary,
                            lp_names assumed, lp_bytes *out, lp_error *error);
 
-// Each level with its lamps' status and lit area, as of the plan's last update.
+lp_status lp_year_readings_csv(const lp_sensors *sensors, const lp_year_reading *readings, lp_bytes *out,
+                               lp_error *error);
+lp_status lp_year_readings_json(const lp_sensors *sensors, const lp_year_reading *readings,
+                                const lp_year_rules *rules, lp_names assumed, lp_bytes *out, lp_error *error);
+lp_status lp_year_table_csv(const lp_scene *scene, const lp_year_table *table, lp_bytes *out, lp_error *error);
+lp_status lp_year_table_json(const lp_scene *scene, const lp_year_table *table, lp_names assumed, lp_bytes *out,
+                             lp_error *error);
+
+// "none", "minimum", "medium" or "high".
+const char *lp_provision_name(lp_provision level);
+
+// A shard's part as a file. `words` are the caller's own, such as the command line that made it.
+lp_status lp_part_text(const lp_part *part, lp_names words, lp_bytes *out, lp_error *error);
+
+typedef struct lp_saved_part {
+    lp_part part;
+    lp_names words;
+    lp_bytes storage;
+} lp_saved_part;
+
+lp_status lp_part_load(const char *path, const lp_allocator *allocator, lp_saved_part *out, lp_error *error);
+void lp_saved_part_free(lp_saved_part *saved);
+
+// Each level with its sunlit area, and its lamps' status and lit area, as of the plan's last update.
 lp_status lp_plan_json(const lp_plan *plan, lp_bytes *out, lp_error *error);
 
 // What a scene holds, with the notices of each kind that reading it gave.
@@ -77,7 +104,17 @@ typedef struct lp_report {
 // The maps, the table, what they rest on, and the luminaire schedule, as one HTML file.
 lp_status lp_report_html(lp_plan *plan, const lp_report *report, lp_bytes *out, lp_error *error);
 
-// The building and the lamps that are on, for Radiance's oconv.
+typedef struct lp_year_report {
+    const char *name; // its title, if the scene has none
+    const lp_year_table *table;
+    const lp_weather *weather;
+    lp_names notices[3]; // by kind
+} lp_year_report;
+
+// The table, its maps, a day-by-hour chart, the schedule and the limits, as one HTML file.
+lp_status lp_year_report_html(lp_plan *plan, const lp_year_report *report, lp_bytes *out, lp_error *error);
+
+// The building, the lamps that are on and any daylight, for Radiance's oconv.
 lp_status lp_radiance_scene(lp_plan *plan, const lp_notices *notices, lp_bytes *out, lp_error *error);
 
 // The picture that lp_plan_svg draws, as PNG.

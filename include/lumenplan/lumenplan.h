@@ -1,4 +1,4 @@
-// All of lumenplan. A program that links only lumenplan::core leaves out the last two.
+// All of lumenplan. A program that links only lumenplan::core leaves out the last three.
 #ifndef LUMENPLAN_H
 #define LUMENPLAN_H
 
@@ -11,5 +11,6 @@
 
 #include "lumenplan/files.h"
 #include "lumenplan/lux.h"
+#include "lumenplan/year.h"
 
 #endif

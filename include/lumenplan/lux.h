@@ -1,4 +1,5 @@
-// Illuminance from the lamps and the scene's daylight, with every bounce. docs/lux.md gives the method and its limits.
+// Illuminance from the lamps and the scene's daylight, with every bounce. docs/lux.md gives the method and its
+// limits.
 //
 // These calls update the plan first. One build on one processor gives the same bits for the same input and seed,
 // at any number of threads.
@@ -22,7 +23,7 @@ typedef struct lp_progress {
 
 // One shard's share of a solve. Only the same version can merge it.
 typedef struct lp_part {
-    uint64_t job; // a fingerprint of the building, the sensors and the options
+    uint64_t job;     // a fingerprint of the building, the sensors and the options
     int index, count; // from 0
     double *numbers;
     int64_t size;
@@ -61,6 +62,7 @@ typedef struct lp_lux_summary {
     double error; // the estimate for this result; above the one asked for only if the work limit stopped it
     int64_t light_paths, gather_rays;
     int lanes;
+    double outdoor_lux; // as a reading's
 } lp_lux_summary;
 
 typedef struct lp_sensor {
@@ -72,6 +74,8 @@ typedef struct lp_reading {
     double lux;
     double direct; // the part that has not bounced
     bool in_solid; // then it reads 0
+    // Under an overcast sky with no lamp, the lux in the open: the daylight factor is 100 lux / this. Else 0.
+    double outdoor_lux;
 } lp_reading;
 
 // Fills in one reading for each sensor. `summary` may be NULL.
@@ -100,6 +104,7 @@ typedef struct lp_area_lux {
     int columns, rows;     // of the grid, along its longest side and across; points outside the area are left out
     double height, border; // as they were used
     double watts;          // of the lamps that are on over it, as dimmed; LP_UNSET if any of them is not known
+    lp_vec2 axis, cell;    // the way that the grid's rows run, and the size of a cell along and across them
 } lp_area_lux;
 
 // Level by level, the rooms and then the zones.

@@ -58,6 +58,22 @@ const lp_region *lp_plan_region(const lp_plan *plan, lp_light_id light);
 lp_status lp_plan_see(lp_plan *plan, lp_level_id level, lp_vec2 from, double radius, lp_region *out,
                       lp_error *error);
 
+// A piece of floor that the sun's beam reaches, past all of the building and its meshes. Pieces do not overlap.
+typedef struct lp_sun_patch {
+    lp_level_id level;
+    lp_ring outline; // turning from +X toward +Z
+    double lux;      // on the floor, through any panes and blinds
+} lp_sun_patch;
+
+typedef struct lp_sun_patches {
+    const lp_sun_patch *items; // level by level
+    int count;
+} lp_sun_patches;
+
+// Update the plan first. Where the plan has no rooms, the floor is that of the zones.
+lp_status lp_sun_patches_create(const lp_plan *plan, lp_sun_patches **out, lp_error *error);
+void lp_sun_patches_destroy(lp_sun_patches *patches);
+
 // Tells of lamps inside walls, lamps that light no floor, openings wider than their walls, and boundaries on no
 // outline. Update the plan first.
 void lp_plan_warnings(const lp_plan *plan, const lp_notices *notices);

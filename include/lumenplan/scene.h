@@ -330,6 +330,13 @@ lp_status lp_scene_outdoors(const lp_scene *scene, lp_outdoors *out, lp_error *e
 // The same for figures: it refuses a scene that wants daylight and does not say where the sun is.
 lp_status lp_scene_daylight(const lp_scene *scene, lp_outdoors *out, lp_error *error);
 
+typedef struct lp_sentence {
+    char text[400];
+} lp_sentence;
+
+// The sky, the time, the sun and the ground, to print beside figures. Empty if it has no daylight.
+lp_sentence lp_scene_describe_daylight(const lp_scene *scene);
+
 // Tells each value that affects lux and that nobody gave: heights, lumens, materials.
 void lp_scene_assumptions(const lp_scene *scene, const lp_notices *notices);
 

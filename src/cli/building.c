@@ -1,6 +1,5 @@
 #include "cli/building.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -8,26 +7,6 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
-
-void add_line(lines *list, const char *format, ...)
-{
-    char line[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    char **items = realloc(list->items, (list->count + 1) * sizeof *items), *copy = strdup(line);
-    if (!items || !copy)
-        exit(bad_input("out of memory")); // NOLINT(concurrency-mt-unsafe): there is one thread here
-    list->items = items;
-    list->items[list->count++] = copy;
-}
-
-void free_lines(lines *list)
-{
-    for (int i = 0; i < list->count; i++) free(list->items[i]);
-    free(list->items);
-}
 
 // A table and a map are two solves, which say the same things one after the other.
 static void collect(void *user, lp_notice_kind kind, const char *text)
@@ -55,6 +34,7 @@ static void print_notices(building *b, lp_notice_kind kind)
 
 int building_failed(building *b)
 {
+    if (!b->options->building) return bad_input("%s", b->error.text);
     return bad_input("%s: %s", b->options->building, b->error.text);
 }
 
@@ -136,7 +116,7 @@ static int read_picture_options(const options *o, lp_drawing *drawing)
     return EXIT_DONE;
 }
 
-static bool same_file(const char *a, const char *b)
+bool same_file(const char *a, const char *b)
 {
     struct stat x, y;
     return a && b && stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
@@ -155,28 +135,32 @@ static int open_building(building *b)
     int status = read_picture_options(o, &b->drawing);
     if (status != EXIT_DONE) return status;
     const lp_load_options load = { .notices = b->notices, .reading = guard_input, .user = b };
-    if (lp_scene_load(o->building, &load, &b->scene, &b->error) != LP_OK) return bad_input("%s", b->error.text);
+    if (!o->building && lp_scene_create(NULL, &b->scene) != LP_OK) return bad_input("out of memory");
+    if (o->building && lp_scene_load(o->building, &load, &b->scene, &b->error) != LP_OK)
+        return bad_input("%s", b->error.text);
+    lp_scene_set_zones(b->scene, lp_zone_offset);
 #ifdef __GLIBC__
     malloc_trim(0); // reading a large mesh leaves a hundred megabytes of small free blocks
 #endif
-    if (b->output_is_input || same_file(o->states, o->output) || same_file(o->sensors, o->output))
+    if (b->output_is_input || same_file(o->states, o->output) || same_file(o->sensors, o->output) ||
+        same_file(o->weather, o->output))
         return bad_usage("-o: \"%s\" is one of the inputs; give another name", o->output);
     if (o->states && lp_states_load(b->scene, o->states, &b->notices, &b->error) != LP_OK)
         return bad_input("%s", b->error.text);
-    status = switch_lamps(b);
+    status = set_outdoors(b);
+    if (status == EXIT_DONE) status = switch_lamps(b);
     if (status != EXIT_DONE) return status;
 
     lp_settings settings = *lp_settings_get(b->scene);
     settings.plan.clear_interior_glass |= o->clear_glass;
     if (o->maintenance > 0) settings.maintenance_factor = o->maintenance;
-    if (o->sky) settings.sky.model = LP_SKY_NONE;
     if (lp_settings_set(b->scene, &settings, &b->error) != LP_OK ||
         (o->command == PLAN ? lp_plan_create : lp_plan_create_for_lux)(b->scene, &b->plan, &b->error) != LP_OK)
         return building_failed(b);
     b->drawing.level = b->level = lp_level_find(b->scene, o->level);
     if (o->level && !b->level.generation)
-        return bad_input("%s: --level: there is no level \"%s\"; \"lumenplan check\" lists them", o->building,
-                         o->level);
+        return bad_input("%s: --level: there is no level \"%s\"; \"lumenplan check\" lists them",
+                         o->building ? o->building : "sun", o->level);
     return EXIT_DONE;
 }
 
@@ -190,6 +174,7 @@ int with_building(const options *o, int (*work)(building *b))
         if (status == EXIT_DONE) print_notices(&b, kind);
         free_lines(&b.told[kind]);
     }
+    lp_weather_free(&b.weather);
     lp_plan_destroy(b.plan);
     lp_scene_destroy(b.scene);
     return status;

@@ -4,20 +4,6 @@
 
 #include "cli/options.h"
 
-typedef struct lines {
-    char **items;
-    int count;
-} lines;
-
-// Exits if memory runs out.
-void add_line(lines *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void free_lines(lines *list);
-
-static inline lp_names as_names(const lines *list)
-{
-    return (lp_names){ (const char *const *)list->items, list->count };
-}
-
 typedef struct building {
     const options *options;
     lp_scene *scene;
@@ -28,6 +14,7 @@ typedef struct building {
     lines told[3];      // by kind
     int printed[3];
     bool output_is_input;
+    lp_weather weather; // of --weather
     lp_error error;
 } building;
 
@@ -36,6 +23,15 @@ int with_building(const options *o, int (*work)(building *b));
 
 // Applies --on and --off. Returns an exit status.
 int switch_lamps(building *b);
+
+// Applies the options for the site, the time and the sky. Returns an exit status.
+int set_outdoors(building *b);
+
+// For a command that can do without the daylight: if that lacks something, it says that `what` was skipped, unless
+// an option asked for it. Returns an exit status.
+int check_daylight(building *b, const char *what);
+
+bool same_file(const char *a, const char *b);
 
 // Makes the notices of a kind part of the result, on stdout. Those that are not go to stderr at the end.
 void list_notices(building *b, lp_notice_kind kind);

@@ -31,7 +31,8 @@ static void print_lamps(const building *b, lp_level_id level)
                : light->on     ? "on"
                                : "off");
         if (light->on && light->brightness < 1) printf(" at %.0f%%", 100 * light->brightness);
-        if (light->on && light->at_dusk) printf(" from dusk, and now at %.0f%%", 100 * lp_light_level(b->scene, light));
+        if (light->on && light->at_dusk)
+            printf(" from dusk, and now at %.0f%%", 100 * lp_light_level(b->scene, light));
         putchar('\n');
     }
 }
@@ -125,6 +126,7 @@ static void print_building(building *b)
         print_lamps(b, level);
     }
     for (lp_profile_id id = { 0 }; lp_profile_next(b->scene, &id);) print_profile(lp_profile_get(b->scene, id));
+    if (*lp_scene_describe_daylight(b->scene).text) puts(lp_scene_describe_daylight(b->scene).text);
     for (int kind = 0; kind < 3; kind++) list_notices(b, kind);
 }
 
@@ -135,6 +137,8 @@ int run_check(building *b)
     lp_bytes bytes;
     lp_scene_assumptions(b->scene, &b->notices);
     lp_plan_warnings(b->plan, &b->notices);
+    int checked = check_daylight(b, "the daylight");
+    if (checked != EXIT_DONE) return checked;
     if (wants_picture(o)) {
         int status = deliver(b, lp_polar_svg(b->scene, &bytes, &b->error), &bytes, o->output);
         if (status != EXIT_DONE) return status;

@@ -6,7 +6,15 @@
 
 int run_plan(building *b);
 int run_lux(building *b);
+int run_sun(building *b);
+int run_year(building *b);
 int run_convert(building *b);
 int run_check(building *b);
+
+// It opens the building that the parts name.
+int run_merge(const options *o);
+
+// NULL if there is none of that name.
+const command *find_command(const char *name);
 
 #endif

@@ -11,7 +11,7 @@ int run_convert(building *b)
             return bad_input("%s", b->error.text);
         return deliver(b, LP_OK, &bytes, path);
     }
-    if (lp_scene_wants_daylight(b->scene))
-        add_line(&b->told[LP_NOTICE_SKIPPED], "the daylight: this version writes lamps only");
+    int status = check_daylight(b, "the daylight");
+    if (status != EXIT_DONE) return status;
     return deliver(b, lp_radiance_scene(b->plan, &b->notices, &bytes, &b->error), &bytes, path);
 }

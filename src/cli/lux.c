@@ -1,95 +1,51 @@
 #include "cli/commands.h"
-#include "cli/progress.h"
+#include "cli/solving.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static bool wants_maps(const options *o)
+static void note_error(lines *notes, const building *b, const lp_lux_summary *summary)
 {
-    return wants_picture(o) || lp_has_ending(o->output, ".html");
-}
-
-static void note_error(lines *notes, const lp_lux_summary *summary, const options *o)
-{
-    add_line(notes, "Error reached: %.2f%% RMS (asked for %g%%).", 100 * summary->error, 100 * o->error);
-}
-
-static void note_finishes(lines *notes, const building *b, const lp_mesh_def *mesh)
-{
-    char list[400] = "";
-    int shown = 0;
-    for (size_t used = 0; shown < mesh->parts.count && used < sizeof list / 2; shown++, used = strlen(list)) {
-        const lp_mesh_part *part = &mesh->parts.parts[shown];
-        lp_material_def finish = lp_mesh_part_finish(b->scene, mesh, part);
-        bool pane = finish.transmittance != LP_UNSET, named = part->material && strlen(part->material) < 100;
-        (void)snprintf(list + used, sizeof list - used, "%s%s %s%.2g", shown ? ", " : "",
-                       named ? part->material : "a part", pane ? "passes " : "",
-                       pane ? finish.transmittance : finish.reflectance);
-    }
-    add_line(notes, "Reflectance in %s: %s%s.", mesh->id, list,
-             shown < mesh->parts.count ? ", and more that \"check\" lists" : "");
+    lp_sentence daylight = lp_scene_describe_daylight(b->scene);
+    if (*daylight.text) add_line(notes, "%s", daylight.text);
+    add_line(notes, "Error reached: %.2f%% RMS (asked for %g%%).", 100 * summary->error, 100 * b->options->error);
 }
 
 static void note_method(lines *notes, const building *b, const lp_work_plane *plane)
 {
-    add_line(notes,
-             "Lamps alone, on a work plane %g m above the floor, leaving out up to %g m along the walls of rooms.",
+    bool lamps = false;
+    for (lp_light_id id = { 0 }; lp_light_next(b->scene, &id);)
+        lamps |= lp_light_level(b->scene, lp_light_get(b->scene, id)) > 0;
+    add_line(notes, "%s, on a work plane %g m above the floor, leaving out up to %g m along the walls of rooms.",
+             !lp_scene_wants_daylight(b->scene) ? "Lamps alone"
+             : lamps                            ? "Daylight and lamps"
+                                                : "Daylight alone",
              plane->height, plane->border);
-    double maintenance = lp_settings_get(b->scene)->maintenance_factor;
-    if (lp_room_next(b->scene, &(lp_room_id){ 0 }))
-        add_line(
-            notes,
-            "Reflectance: floor %.2g, wall %.2g, ceiling %.2g, unless a room has its own. Maintenance factor %g.",
-            lp_material_factor(b->scene, "floor"), lp_material_factor(b->scene, "wall"),
-            lp_material_factor(b->scene, "ceiling"), maintenance);
-    else
-        add_line(notes, "Maintenance factor %g.", maintenance);
-    for (lp_mesh_id id = { 0 }; lp_mesh_next(b->scene, &id);) note_finishes(notes, b, lp_mesh_get(b->scene, id));
+    note_materials(notes, b);
+    if (lamps || !lp_scene_wants_daylight(b->scene))
+        add_line(notes, "Maintenance factor %g.", lp_settings_get(b->scene)->maintenance_factor);
 }
 
-static void print_to_stderr(const building *b, const lines *notes)
+static int by_sensor(solving *s)
 {
-    for (int i = 0; i < notes->count && !b->options->quiet; i++) (void)fprintf(stderr, "%s\n", notes->items[i]);
-}
-
-static int report_sensors(building *b, const lp_sensors *sensors, lp_reading *readings,
-                          const lp_lux_options *solver)
-{
-    const options *o = b->options;
+    building *b = s->building;
+    lp_reading *readings = s->readings;
     lp_lux_summary summary;
-    lp_status status = lp_lux_at(b->plan, sensors->items, sensors->count, solver, readings, &summary, &b->error);
-    clear_progress(solver->user);
-    if (status != LP_OK) return building_failed(b);
-    int buried = 0;
-    for (int i = 0; i < sensors->count; i++) buried += readings[i].in_solid;
-    if (buried)
-        add_line(&b->told[LP_NOTICE_WARNING],
-                 "%d of the sensors lie inside a solid, and read 0; see the status column", buried);
+    int status, buried = 0;
+    if (solve_ends(
+            s, lp_lux_at(b->plan, s->sensors.items, s->sensors.count, &s->options, readings, &summary, &b->error),
+            &status))
+        return status;
+    for (int i = 0; i < s->sensors.count; i++) buried += readings[i].in_solid;
+    warn_of_buried(b, buried);
     lp_bytes bytes;
-    bool json = lp_has_ending(o->output, ".json") || (o->json && !o->output);
-    status = json ? lp_readings_json(sensors, readings, &summary, as_names(&b->told[LP_NOTICE_ASSUMED]), &bytes,
-                                     &b->error)
-                  : lp_readings_csv(sensors, readings, &bytes, &b->error);
-    int result = deliver(b, status, &bytes, o->output);
+    lp_status made = readings_as_json(b->options)
+                         ? lp_readings_json(&s->sensors, readings, &summary, as_names(&b->told[LP_NOTICE_ASSUMED]),
+                                            &bytes, &b->error)
+                         : lp_readings_csv(&s->sensors, readings, &bytes, &b->error);
+    status = deliver(b, made, &bytes, b->options->output);
     lines notes = { 0 };
-    note_error(&notes, &summary, o);
-    if (result == EXIT_DONE) print_to_stderr(b, &notes);
+    note_error(&notes, b, &summary);
+    for (int i = 0; i < notes.count && status == EXIT_DONE && !b->options->quiet; i++)
+        (void)fprintf(stderr, "%s\n", notes.items[i]);
     free_lines(&notes);
-    return result;
-}
-
-static int run_sensors(building *b, const lp_lux_options *solver)
-{
-    if (wants_maps(b->options))
-        return bad_usage(
-            "--sensors gives figures, not a picture or a report; give -o a name that ends in .csv or .json");
-    lp_sensors sensors;
-    if (lp_sensors_load(b->options->sensors, NULL, &b->notices, &sensors, &b->error) != LP_OK)
-        return bad_input("%s", b->error.text);
-    lp_reading *readings = calloc((size_t)sensors.count, sizeof *readings);
-    int status = readings ? report_sensors(b, &sensors, readings, solver) : bad_input("out of memory");
-    free(readings);
-    lp_bytes_free(&sensors.storage);
     return status;
 }
 
@@ -98,41 +54,28 @@ static void print_lux(double lux)
     printf(" %8.*f", lux >= 10 || lux == 0 ? 0 : lux >= 1 ? 1 : 2, lux);
 }
 
-static void print_row(const lp_area_lux *row, int width, bool targets)
-{
-    print_padded(stdout, row->name ? row->name : row->id, width);
-    printf(" %8.1f", row->area);
-    if (row->points == 0) {
-        puts("   nothing is open at this height");
-        return;
-    }
-    print_lux(row->mean);
-    print_lux(row->min);
-    print_lux(row->max);
-    printf(" %11.2f %7d", row->uniformity, row->points);
-    if (targets && row->target != LP_UNSET)
-        printf(" %7g %s", row->target, row->mean >= row->target ? "met" : "missed");
-    puts(row->zone ? "  (zone)" : "");
-}
-
 static void print_table(building *b, const lp_lux_table *table, const lines *notes)
 {
     int width = 12;
     bool targets = false;
+    double outdoors = table->summary.outdoor_lux;
     for (const lp_area_lux *row = table->rows; row < table->rows + table->count; row++) {
-        int wide = text_width(row->name ? row->name : row->id);
-        if (wide > width) width = wide > 48 ? 48 : wide;
+        width = name_width(row, width);
         targets |= row->target != LP_UNSET;
     }
+    char headings[128];
+    (void)snprintf(headings, sizeof headings, "  Mean lx   Min lx   Max lx  Uniformity%s  Points%s",
+                   outdoors > 0 ? "  Daylight factor" : "", targets ? "  Target" : "");
     for (const lp_area_lux *row = table->rows; row < table->rows + table->count; row++) {
-        if (row == table->rows || row->level.slot != row[-1].level.slot) {
-            const lp_level_def *level = lp_level_get(b->scene, row->level);
-            if (row > table->rows) putchar('\n');
-            print_padded(stdout, level->name ? level->name : level->id, 0);
-            printf("\n%-*s  Area m2  Mean lx   Min lx   Max lx  Uniformity  Points%s\n", width, "Room",
-                   targets ? "  Target" : "");
-        }
-        print_row(row, width, targets);
+        if (!start_row(b, row, row > table->rows ? row - 1 : NULL, width, headings)) continue;
+        print_lux(row->mean);
+        print_lux(row->min);
+        print_lux(row->max);
+        printf(" %11.2f", row->uniformity);
+        if (outdoors > 0) printf(" %15.2f%%", 100 * row->mean / outdoors);
+        printf(" %7d", row->points);
+        if (row->target != LP_UNSET) printf(" %7g %s", row->target, row->mean >= row->target ? "met" : "missed");
+        puts(row->zone ? "  (zone)" : "");
     }
     putchar('\n');
     for (int i = 0; i < notes->count; i++) puts(notes->items[i]);
@@ -145,6 +88,7 @@ static int draw_picture(building *b, const lp_report *report, const lines *notes
     for (int i = 0; i < notes->count; i++) add_line(&small_print, "%s", notes->items[i]);
     for (int i = 0; i < b->told[LP_NOTICE_ASSUMED].count; i++)
         add_line(&small_print, "Assumed: %s.", b->told[LP_NOTICE_ASSUMED].items[i]);
+    b->drawing.outdoor_lux = report->table->summary.outdoor_lux;
     b->drawing.maps = report->maps;
     b->drawing.map_count = report->map_count;
     b->drawing.notes = as_names(&small_print);
@@ -156,9 +100,8 @@ static int draw_picture(building *b, const lp_report *report, const lines *notes
 
 static int write_report(building *b, lp_report report)
 {
-    const char *slash = strrchr(b->options->building, '/');
     lp_bytes bytes;
-    report.name = slash ? slash + 1 : b->options->building;
+    report.name = building_name(b);
     for (int kind = 0; kind < 3; kind++) report.notices[kind] = as_names(&b->told[kind]);
     return deliver(b, lp_report_html(b->plan, &report, &bytes, &b->error), &bytes, b->options->output);
 }
@@ -205,21 +148,19 @@ static int report_rooms(building *b, const lp_work_plane *plane, const lp_lux_ta
     return EXIT_DONE;
 }
 
-static int run_rooms(building *b, const lp_lux_options *solver)
+static int by_room(solving *s)
 {
-    const options *o = b->options;
-    lp_work_plane plane = { b->level, o->height, o->border, o->spacing };
+    building *b = s->building;
+    lp_work_plane plane = work_plane(b, lp_work_plane_defaults());
     lp_lux_table table;
-    lp_status solved = lp_lux_by_room(b->plan, &plane, solver, &table, &b->error);
-    clear_progress(solver->user);
-    if (solved != LP_OK) return building_failed(b);
+    int status;
+    if (solve_ends(s, lp_lux_by_room(b->plan, &plane, &s->options, &table, &b->error), &status)) return status;
     lines notes = { 0 };
     note_method(&notes, b, &plane);
-    note_error(&notes, &table.summary, o);
-    int status = table.count ? EXIT_DONE
-                             : bad_input("%s: there is no room or zone to measure; add one, or give --sensors",
-                                         o->building);
-    if (status == EXIT_DONE && wants_maps(o)) status = draw_maps(b, plane, solver, &table, &notes);
+    note_error(&notes, b, &table.summary);
+    if (table.count == 0) status = no_areas(b);
+    if (status == EXIT_DONE && (wants_picture(b->options) || lp_has_ending(b->options->output, ".html")))
+        status = draw_maps(b, plane, &s->options, &table, &notes);
     if (status == EXIT_DONE) status = report_rooms(b, &plane, &table, &notes);
     free_lines(&notes);
     lp_lux_table_free(&table);
@@ -228,16 +169,5 @@ static int run_rooms(building *b, const lp_lux_options *solver)
 
 int run_lux(building *b)
 {
-    const options *o = b->options;
-    meter m = start_meter();
-    lp_lux_options solver = lp_lux_defaults();
-    solver.error = o->error;
-    solver.seed = (uint64_t)o->seed;
-    solver.tasks = lp_threads((int)o->threads);
-    solver.notices = b->notices;
-    solver.progress = o->quiet ? NULL : show_progress;
-    solver.user = &m;
-    lp_scene_assumptions(b->scene, &b->notices);
-    lp_plan_warnings(b->plan, &b->notices);
-    return o->sensors ? run_sensors(b, &solver) : run_rooms(b, &solver);
+    return with_solver(b, sizeof(lp_reading), by_sensor, by_room);
 }

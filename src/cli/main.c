@@ -3,10 +3,16 @@
 #include <string.h>
 
 static const command commands[] = {
-    { "plan", PLAN, "BUILDING -o FILE.svg|png", "Draws the floor that each lamp lights.", ".svg .png .json",
-      run_plan },
+    { "plan", PLAN, "BUILDING -o FILE.svg|png", "Draws the floor that each lamp and the sun light.",
+      ".svg .png .json", run_plan },
     { "lux", LUX, "BUILDING [-o FILE.html|png|svg|csv|json]",
       "Gives lux by room or at sensors, with every bounce.", ".html .png .svg .csv .json", run_lux },
+    { "sun", SUN, "[BUILDING] [-o FILE.svg|png|json]",
+      "Gives the sun's position, rising and setting, or draws its paths.", ".svg .png .json", run_sun },
+    { "year", YEAR, "BUILDING --weather FILE.epw [-o FILE.html|csv|json]",
+      "Gives a year of daylight, by room or at sensors.", ".html .csv .json", run_year },
+    { "merge", MERGE, "PARTS... [-o FILE]", "Finishes a run of lux or year from the parts that --shard wrote.",
+      ".html .png .svg .csv .json", NULL },
     { "convert", CONVERT, "BUILDING -o FILE.json|rad", "Writes any building as a scene file, or for Radiance.",
       ".json .rad", run_convert },
     { "check", CHECK, "BUILDING [-o FILE.json|svg]",
@@ -14,6 +20,13 @@ static const command commands[] = {
 };
 
 static const command *const commands_end = commands + sizeof commands / sizeof *commands;
+
+const command *find_command(const char *name)
+{
+    for (const command *c = commands; c < commands_end; c++)
+        if (strcmp(c->name, name) == 0) return c;
+    return NULL;
+}
 
 static void print_overview(FILE *to)
 {
@@ -39,15 +52,16 @@ static int run(int count, char **arguments)
         puts("lumenplan " LP_VERSION);
         return EXIT_DONE;
     }
-    const command *c = commands;
-    while (c < commands_end && strcmp(c->name, name) != 0) c++;
-    if (c == commands_end) return bad_usage("there is no command \"%s\"; see \"lumenplan --help\"", name);
+    const command *c = find_command(name);
+    if (!c) return bad_usage("there is no command \"%s\"; see \"lumenplan --help\"", name);
     options o;
     int status = parse_options(c, count - 1, arguments + 1, &o);
-    if (status != EXIT_DONE) return status;
-    if (!o.help) return with_building(&o, c->run);
-    print_help(c, stdout);
-    return EXIT_DONE;
+    if (status == EXIT_DONE && o.help)
+        print_help(c, stdout);
+    else if (status == EXIT_DONE)
+        status = c->run ? with_building(&o, c->run) : run_merge(&o);
+    free_options(&o);
+    return status;
 }
 
 int main(int argc, char **argv)

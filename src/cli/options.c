@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum option_type { FLAG, TEXT, REPEATED, NUMBER, WHOLE } option_type;
+typedef enum option_type { FLAG, TEXT, REPEATED, NUMBER, WHOLE, ANY_NUMBER } option_type;
 
 typedef struct option {
     const char *name, *value;
@@ -16,35 +16,54 @@ typedef struct option {
     const char *help;
 } option;
 
-#define ALL (PLAN | LUX | CONVERT | CHECK)
+#define LIT (PLAN | LUX | CONVERT | CHECK)
+#define SITED (LIT | SUN | YEAR)
+#define ALL (SITED | MERGE)
+#define SOLVED (LUX | YEAR)
+#define DRAWN (PLAN | LUX | SUN | MERGE)
 #define AT(field) offsetof(options, field)
 
+// The range of a site's figures is the scene's to check.
 static const option table[] = {
     { "-o", "FILE", ALL, TEXT, AT(output), 0, 0,
       "write to a file, whose ending gives the format (also --output)" },
-    { "--json", "", PLAN | LUX | CHECK, FLAG, AT(json), 0, 0, "print the figures as JSON" },
-    { "--sensors", "FILE", LUX, TEXT, AT(sensors), 0, 0, "measure at these points: lines of x y z nx ny nz" },
-    { "--error", "SHARE", LUX, NUMBER, AT(error), 0.0005, 0.5, "the RMS relative error to reach (default 0.02)" },
-    { "--height", "METRES", LUX, NUMBER, AT(height), 0, 1000,
-      "the work plane's height above the floor (default 0.8)" },
-    { "--border", "METRES", LUX, NUMBER, AT(border), 0, 1000,
-      "the band along the walls to leave out (default 0.5)" },
-    { "--spacing", "METRES", LUX, NUMBER, AT(spacing), 0.01, 1000,
-      "the most between points (default: by the room's size)" },
+    { "--json", "", ALL & ~CONVERT, FLAG, AT(json), 0, 0, "print the figures as JSON" },
+    { "--weather", "FILE", SOLVED, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
+    { "--sensors", "FILE", SOLVED, TEXT, AT(sensors), 0, 0, "measure at these points: lines of x y z nx ny nz" },
+    { "--error", "SHARE", SOLVED, NUMBER, AT(error), 0.0005, 0.5,
+      "the RMS relative error to aim for (default 0.02)" },
+    { "--height", "METRES", SOLVED, NUMBER, AT(height), 0, 1000,
+      "the work plane's height above the floor (default 0.8; for a year, 0.76)" },
+    { "--border", "METRES", SOLVED, NUMBER, AT(border), 0, 1000,
+      "the band along the walls to leave out (default 0.5; for a year, 0.3)" },
+    { "--spacing", "METRES", SOLVED, NUMBER, AT(spacing), 0.01, 1000,
+      "the most between points (default: by the room's size; for a year, 0.6)" },
+    { "--hours", "FROM-TO", YEAR, TEXT, AT(hours), 0, 0, "the hours of use, in standard time (default 8-18)" },
+    { "--blinds", "SHARE", YEAR, NUMBER, AT(blinds), 0, 1, "what a closed blind passes, for sDA (default 0.05)" },
+    { "--daylight-factor", "", LUX, FLAG, AT(daylight_factor), 0, 0, "give that: an overcast sky, and no lamps" },
+    { "--shard", "I/N", SOLVED, TEXT, AT(shard), 0, 0, "do part I of N, for \"merge\" to finish" },
     { "--maintenance", "SHARE", LUX | CONVERT, NUMBER, AT(maintenance), 0.01, 1,
       "the maintenance factor, in place of the building's" },
-    { "--level", "ID", PLAN | LUX, TEXT, AT(level), 0, 0, "draw or tabulate this level only" },
-    { "--states", "FILE", ALL, TEXT, AT(states), 0, 0, "follow these Home Assistant states" },
-    { "--on", "IDS", ALL, REPEATED, AT(on), 0, 0, "switch on lamps or groups (comma-separated, or all)" },
-    { "--off", "IDS", ALL, REPEATED, AT(off), 0, 0, "switch them off; a named id wins over all" },
+    { "--level", "ID", PLAN | SOLVED | SUN, TEXT, AT(level), 0, 0, "draw or tabulate this level only" },
+    { "--states", "FILE", SITED, TEXT, AT(states), 0, 0, "follow these Home Assistant states" },
+    { "--on", "IDS", LIT, REPEATED, AT(on), 0, 0, "switch on lamps or groups (comma-separated, or all)" },
+    { "--off", "IDS", LIT | YEAR, REPEATED, AT(off), 0, 0, "switch them off; a named id wins over all" },
     { "--clear-glass", "", PLAN | CONVERT, FLAG, AT(clear_glass), 0, 0,
       "let light through glass between two rooms" },
-    { "--sky", "none", ALL, TEXT, AT(sky), 0, 0, "leave out the daylight that the building asks for" },
-    { "--theme", "dark|light", PLAN | LUX, TEXT, AT(theme), 0, 0, "the picture's colours (default dark)" },
-    { "--size", "W[xH]", PLAN | LUX, TEXT, AT(size), 0, 0,
+    { "--time", "TIME", LIT | SUN, TEXT, AT(time), 0, 0,
+      "such as 2027-06-21T14:30+02:00; with no offset, the site's clock" },
+    { "--timezone", "ZONE", LIT | SUN, TEXT, AT(timezone), 0, 0, "the site's, such as Europe/Paris" },
+    { "--latitude", "DEGREES", SITED, ANY_NUMBER, AT(latitude), 0, 0, "the site's; north is positive" },
+    { "--longitude", "DEGREES", SITED, ANY_NUMBER, AT(longitude), 0, 0, "the site's; east is positive" },
+    { "--heading", "DEGREES", SITED, ANY_NUMBER, AT(heading), 0, 0, "the compass bearing of the top of the page" },
+    { "--sky", "MODEL", LIT | SUN, TEXT, AT(sky), 0, 0, "none, clear, overcast, perez, or cie1 to cie15" },
+    { "--sky-lux", "LUX", LIT, NUMBER, AT(sky_lux), 0, 1e6, "what the sky gives level ground" },
+    { "--sun-lux", "LUX", LIT, NUMBER, AT(sun_lux), 0, 1e6, "what the sun gives a surface that faces it" },
+    { "--theme", "dark|light", DRAWN, TEXT, AT(theme), 0, 0, "the picture's colours (default dark)" },
+    { "--size", "W[xH]", DRAWN, TEXT, AT(size), 0, 0,
       "the picture's size in pixels (default: up to 1600 a side)" },
-    { "--crop", "X0,Z0,X1,Z1", PLAN | LUX, TEXT, AT(view), 0, 0, "zoom in on this part of the plan, in metres" },
-    { "--seed", "N", ALL, WHOLE, AT(seed), 0, 0x1p53, "which random numbers to use (default 0)" },
+    { "--crop", "X0,Z0,X1,Z1", DRAWN, TEXT, AT(view), 0, 0, "zoom in on this part of the plan, in metres" },
+    { "--seed", "N", SITED, WHOLE, AT(seed), 0, 0x1p53, "which random numbers to use (default 0)" },
     { "--threads", "N", ALL, WHOLE, AT(threads), 1, 1024, "how many threads to use (default: one a processor)" },
     { "--quiet", "", ALL, FLAG, AT(quiet), 0, 0, "print no notices and no progress" },
     { "--help", "", ALL, FLAG, AT(help), 0, 0, "print this" },
@@ -102,6 +121,11 @@ static int set_option(const option *o, const char *value, options *out)
             return bad_usage("%s is given too often; join its ids with commas", o->name);
         list->values[list->count++] = value;
         break;
+    case ANY_NUMBER:
+        *(double *)field = strtod(value, &end);
+        if (end == value || *end || !(fabs(*(double *)field) < DBL_MAX))
+            return bad_input("%s: \"%s\" is not a number; give decimal degrees, such as -41.25", o->name, value);
+        break;
     default: {
         double number = *(double *)field = strtod(value, &end);
         if (end == value || *end || !(number >= o->min && number <= o->max) ||
@@ -130,21 +154,32 @@ static bool ending_is_among(const char *path, const char *endings)
     return false;
 }
 
+int check_output(const command *c, const options *o)
+{
+    if (!o->output || o->shard || ending_is_among(o->output, c->endings)) return EXIT_DONE;
+    return bad_usage("%s cannot write \"%s\"; give a name that ends in one of %s", c->name, o->output, c->endings);
+}
+
+static int take_file(const char *word, options *out)
+{
+    add_line(out->command == MERGE ? &out->files : &out->words, "%s", word);
+    if (out->command == MERGE) return EXIT_DONE;
+    if (out->building)
+        return bad_usage("there are two buildings, \"%s\" and \"%s\"; give one, and -o before an output",
+                         out->building, word);
+    out->building = word;
+    return EXIT_DONE;
+}
+
 int parse_options(const command *c, int count, char **arguments, options *out)
 {
-    lp_work_plane plane = lp_work_plane_defaults();
-    *out = (options){ .error = lp_lux_defaults().error,
-                      .height = plane.height,
-                      .border = plane.border,
-                      .spacing = plane.spacing,
-                      .command = c->bit };
-    for (int i = 0; i < count; i++) {
+    *out = (options){ .error = lp_lux_defaults().error, .command = c->bit };
+    out->height = out->border = out->spacing = out->blinds = LP_UNSET;
+    out->latitude = out->longitude = out->heading = out->sky_lux = out->sun_lux = LP_UNSET;
+    for (int i = 0, status; i < count; i++) {
         const char *word = arguments[i], *equals = strchr(word, '=');
         if (word[0] != '-') {
-            if (out->building)
-                return bad_usage("there are two buildings, \"%s\" and \"%s\"; give one, and -o before an output",
-                                 out->building, word);
-            out->building = word;
+            if ((status = take_file(word, out)) != EXIT_DONE) return status;
             continue;
         }
         const option *o = find_option(word, equals ? (size_t)(equals - word) : strlen(word));
@@ -152,15 +187,21 @@ int parse_options(const command *c, int count, char **arguments, options *out)
             return bad_usage("%s has no option \"%s\"; see \"lumenplan %s --help\"", c->name, word, c->name);
         if (o->type != FLAG && !equals && ++i == count)
             return bad_usage("%s needs a value; give %s", o->name, o->value);
-        int status = set_option(o, equals ? equals + 1 : arguments[i], out);
-        if (status != EXIT_DONE) return status;
+        const char *value = equals ? equals + 1 : arguments[i];
+        if ((status = set_option(o, value, out)) != EXIT_DONE) return status;
+        if (o->offset != AT(output) && o->offset != AT(shard) && o->offset != AT(threads) &&
+            o->offset != AT(quiet))
+            add_line(&out->words, "%s%s%s", o->name, o->type == FLAG ? "" : "=", o->type == FLAG ? "" : value);
     }
     if (out->help) return EXIT_DONE;
-    if (!out->building) return bad_usage("%s needs a building: lumenplan %s %s", c->name, c->name, c->usage);
-    if (out->output && !ending_is_among(out->output, c->endings))
-        return bad_usage("%s cannot write \"%s\"; give a name that ends in one of %s", c->name, out->output,
-                         c->endings);
-    if (out->sky && strcmp(out->sky, "none") != 0)
-        return bad_usage("--sky: this version has no daylight; give none");
-    return EXIT_DONE;
+    if (c->bit != SUN && !out->building && out->files.count == 0)
+        return bad_usage("%s needs %s: lumenplan %s %s", c->name,
+                         c->bit == MERGE ? "the shards' parts" : "a building", c->name, c->usage);
+    return check_output(c, out);
+}
+
+void free_options(options *o)
+{
+    free_lines(&o->words);
+    free_lines(&o->files);
 }

@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "cli/lines.h"
 #include "lumenplan/lumenplan.h"
 
 #include <stdio.h>
@@ -9,7 +10,7 @@
 enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
 // Bits, so that an option can name the commands that take it.
-enum { PLAN = 1, LUX = 2, CONVERT = 4, CHECK = 8 };
+enum { PLAN = 1, LUX = 2, CONVERT = 4, CHECK = 8, SUN = 16, YEAR = 32, MERGE = 64 };
 
 enum { MOST_REPEATS = 64 };
 
@@ -21,10 +22,16 @@ typedef struct repeated {
 
 typedef struct options {
     const char *building, *output, *states, *sensors, *level, *sky, *theme, *size, *view;
+    const char *time, *timezone, *weather, *hours, *shard;
     repeated on, off;
-    double threads, seed, error, height, border, spacing, maintenance;
+    double threads, seed, error, maintenance;
+    double height, border, spacing, latitude, longitude, heading, sky_lux, sun_lux, blinds; // or LP_UNSET
     unsigned command;
-    bool json, clear_glass, quiet, help;
+    bool json, clear_glass, daylight_factor, quiet, help;
+    lines words; // those that the result depends on
+    lines files; // to merge
+    const lp_part *parts;
+    int part_count;
 } options;
 
 struct building;
@@ -33,12 +40,14 @@ typedef struct command {
     const char *name;
     unsigned bit;
     const char *usage, *summary;
-    const char *endings; // that -o may have, such as ".svg .png"
-    int (*run)(struct building *b);
+    const char *endings;            // that -o may have, such as ".svg .png"
+    int (*run)(struct building *b); // NULL for merge, which has no building of its own
 } command;
 
-// Returns an exit status.
+// Both return an exit status. Free the options in any case.
 int parse_options(const command *c, int count, char **arguments, options *out);
+int check_output(const command *c, const options *o);
+void free_options(options *o);
 
 void print_help(const command *c, FILE *to);
 

@@ -25,13 +25,13 @@ static int switch_word(building *b, const char *word, size_t length, bool on, bo
     }
     if (found) return EXIT_DONE;
     return bad_input("%s: --%s: no lamp has the id, group or entity \"%.*s\"; \"lumenplan check\" lists them",
-                     b->options->building, on ? "on" : "off", (int)length, word);
+                     b->options->building ? b->options->building : "sun", on ? "on" : "off", (int)length, word);
 }
 
 // "all" goes first, so that a named lamp wins over it.
 int switch_lamps(building *b)
 {
-    int status = EXIT_DONE;
+    int status = b->options->daylight_factor ? switch_word(b, "all", 3, false, true) : EXIT_DONE;
     for (int pass = 0; pass < 4; pass++) {
         bool on = pass % 2 == 0;
         const repeated *list = on ? &b->options->on : &b->options->off;

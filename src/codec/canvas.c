@@ -88,6 +88,12 @@ static void list_panels(lp_canvas *c)
             LP_PUSH(&c->arena, &c->panels.items[panel_of[zone->level.slot] - 1].zones,
                     lp_zone_patchwork(zone, zone_slot));
     LP_EACH (lp_panel, panel, c->panels) panel->view = c->cropped ? drawing->view : whole_of(c, panel);
+    // The horizon goes round the building.
+    for (lp_panel *p = c->panels.items; drawing->sun_paths && !c->cropped && p < c->panels.items + c->panels.count;
+         p++) {
+        lp_vec2 middle = lp_mix(p->view.min, p->view.max, 0.5);
+        p->view = lp_box_around(middle, middle, 0.6 * lp_distance(p->view.min, p->view.max));
+    }
     if (drawing->tag_lamps) lp_schedule_build(&c->schedule, c->scene, &c->arena);
 }
 
@@ -102,6 +108,10 @@ static lp_status check_drawing(const lp_canvas *c, lp_error *error)
         (int64_t)d->width * d->height > MOST_PIXELS)
         return LP_REFUSE(error, "the picture's size is out of range; give %d to %d pixels a side, and %d in all",
                          SMALLEST, LARGEST, MOST_PIXELS);
+    if (d->tiles && (d->tiles->limits.count < 2 || d->tiles->limits.count > LP_BANDS))
+        return LP_REFUSE(error, "the tiles have %d limits; give 2 to %d", d->tiles->limits.count, LP_BANDS);
+    if (d->sun_paths && !lp_scene_has_site(c->scene))
+        return LP_REFUSE(error, "site: the sun's paths need one; give a latitude and a longitude");
     if (!c->cropped) return LP_OK;
     lp_vec2 size = lp_sub(d->view.max, d->view.min);
     if (!(size.x >= 0.1 && size.z >= 0.1 && size.x <= LP_FURTHEST && size.z <= LP_FURTHEST))
@@ -118,6 +128,8 @@ lp_status lp_lay_out(lp_canvas *c, lp_error *error)
     const lp_drawing *d = c->drawing;
     c->cropped = !lp_same(d->view.min, (lp_vec2){ 0 }) || !lp_same(d->view.max, (lp_vec2){ 0 });
     LP_TRY(check_drawing(c, error));
+    c->band_count = d->tiles ? d->tiles->limits.count : d->map_count > 0 ? LP_BANDS : 0;
+    for (int i = 0; d->tiles && i < c->band_count; i++) c->limits[i] = d->tiles->limits.values[i];
     list_panels(c);
     if (c->arena.failed) return LP_OUT_OF_MEMORY(error);
     lp_vec2 slot = { 0 };
@@ -134,12 +146,12 @@ lp_status lp_lay_out(lp_canvas *c, lp_error *error)
                                 : USUAL_SIZE };
     c->unit = sqrt(page.x * page.z / (d->width && d->height ? 0.75 : d->width || d->height ? 2 : 1)) / USUAL_SIZE;
     c->unit = lp_min(lp_max(c->unit, sqrt(c->unit)), lp_min(page.x, page.z) / 700);
-    if (d->for_page) c->unit *= 1.4;
+    if (d->for_page) c->unit *= d->tiles ? 1.7 : 1.4;
     c->margin = MARGIN * c->unit * (d->for_page ? 0.4 : 1);
     double heading = d->for_page ? 0 : HEADING * c->unit,
            title = c->scene->settings->title && c->panels.count > 1 ? heading : 0;
     double footer =
-        c->unit * (FOOTER + (d->map_count ? LEGEND : 0)) + lp_min(c->unit * NOTE * d->notes.count, page.z / 4);
+        c->unit * (FOOTER + (c->band_count ? LEGEND : 0)) + lp_min(c->unit * NOTE * d->notes.count, page.z / 4);
     lp_vec2 room = { page.x - c->margin, page.z - c->margin - footer - title };
     int columns = 1, rows = c->panels.count;
     c->scale = 0;

@@ -11,7 +11,7 @@
 enum { LP_BANDS = 12 };
 
 typedef struct lp_palette {
-    lp_color page, floor, furniture, wall, symbol, glass, ink, faint, alarm;
+    lp_color page, floor, furniture, wall, symbol, glass, ink, faint, alarm, sun;
 } lp_palette;
 
 typedef struct lp_section_line {
@@ -45,7 +45,8 @@ typedef struct lp_canvas {
     double unit;             // what a hairline and the type are sized by
     double margin;           // around the page
     double footer;           // where the strip under the panels starts
-    double limits[LP_BANDS]; // the lux at which each band of false colour starts
+    double limits[LP_BANDS]; // the figure at which each band of false colour starts
+    int band_count;          // 0 if there is no false colour
     lp_schedule schedule;    // empty unless the lamps are tagged
 } lp_canvas;
 
@@ -95,6 +96,15 @@ void lp_draw_labels(lp_canvas *canvas, const lp_panel *panel);
 // svg_false_color.c: every map, and the legend.
 void lp_draw_maps(lp_canvas *canvas);
 void lp_draw_legend(lp_canvas *canvas, lp_box box);
+
+lp_color lp_band_color(int band, int count);
+
+// svg_tiles.c
+void lp_draw_tiles(lp_canvas *canvas, const lp_panel *panel);
+
+// svg_sun.c
+void lp_draw_sun_patches(lp_canvas *canvas, const lp_sun_patches *patches);
+void lp_draw_sun_paths(lp_canvas *canvas, const lp_panel *panel);
 
 // The grid of a room or a zone, or NULL.
 const lp_lux_grid *lp_grid_of(const lp_panel *panel, const lp_patchwork *area, bool zone);

@@ -50,8 +50,8 @@ void lp_draw_furniture(lp_canvas *c, const lp_panel *panel)
     lp_text_put(&c->text,
                 "<g class=\"furniture\" fill=\"%c\" fill-opacity=\"%2\" stroke=\"%c\" stroke-opacity=\"0.45\" "
                 "stroke-width=\"%2\" stroke-linejoin=\"round\">\n",
-                c->palette->furniture, panel->map ? 0 : 0.16, panel->map ? c->palette->floor : c->palette->ink,
-                line_width(c, 1.1));
+                c->palette->furniture, c->band_count ? 0 : 0.16,
+                c->band_count ? c->palette->floor : c->palette->ink, line_width(c, 1.1));
     LP_EACH (const lp_shape, shape, panel->cells->shapes) {
         if (shape->kind != LP_SHAPE_BODY || shape->tall) continue;
         lp_text_put(&c->text, "<path d=\"");

@@ -11,8 +11,13 @@ enum { BANDS = LP_BANDS, LOWEST_DECADE = -3, DECADES = 12, MOST_STEPS = 10 * DEC
 static const lp_color ramp[BANDS] = { 0x0b0d21, 0x1d1650, 0x3b1a73, 0x5e1f80, 0x84277f, 0xab3274,
                                       0xcf4660, 0xea6549, 0xf88d3c, 0xfcb644, 0xf9dc6b, 0xfdf7c3 };
 
+lp_color lp_band_color(int band, int count)
+{
+    return ramp[(band * (BANDS - 1) + (count - 1) / 2) / (count - 1)];
+}
+
 // Returns the share of the nodes that are in the lowest band. The top band holds the brightest hundredth of them,
-// or a little more.
+// or a little more; and by day the sun's patches, taken to be what is over ten times the median.
 static double fit_scale(lp_canvas *c, const double *figures, int in_decade)
 {
     const lp_drawing *drawing = c->drawing;
@@ -26,7 +31,12 @@ static double fit_scale(lp_canvas *c, const double *figures, int in_decade)
              g++)
             for (int i = 0; i < g->columns * g->rows; i++, total++)
                 counts[lp_last_not_above(limits, steps, g->lux[i])]++;
-    for (int64_t above = counts[top]; top > BANDS && above <= total / 100; above += counts[top]) top--;
+    int median = 0;
+    int64_t sunlit = 0;
+    for (int64_t below = counts[0]; 2 * below < total; below += counts[median]) median++;
+    for (int k = median + in_decade; k < steps && median > 0 && lp_scene_wants_daylight(c->scene); k++)
+        sunlit += counts[k];
+    for (int64_t above = counts[top]; top > BANDS && above <= total / 100 + sunlit; above += counts[top]) top--;
     for (int band = 1; band < BANDS; band++) c->limits[band] = limits[top - (BANDS - 1) + band];
     for (int k = top - (BANDS - 2); k < steps; k++) shown += counts[k];
     return 1 - (double)shown / lp_max((double)total, 1);
@@ -154,16 +164,24 @@ void lp_draw_maps(lp_canvas *c)
 
 void lp_draw_legend(lp_canvas *c, lp_box box)
 {
-    double each = (box.max.x - box.min.x) / BANDS, baseline = box.max.z + 19 * c->unit;
+    double each = (box.max.x - box.min.x) / c->band_count, baseline = box.max.z + 19 * c->unit;
+    const lp_drawing *d = c->drawing;
+    bool factor = !d->tiles && d->outdoor_lux > 0;
     lp_text_put(&c->text, "<g id=\"lp-legend\" font-size=\"%1\" fill=\"%c\" text-anchor=\"middle\">\n",
                 14 * c->unit, c->palette->ink);
-    for (int band = 0; band < BANDS; band++) {
+    for (int band = 0; band < c->band_count; band++) {
         double x = box.min.x + band * each;
         lp_text_put(
             &c->text,
             "<rect x=\"%2\" y=\"%2\" width=\"%2\" height=\"%2\" fill=\"%c\" stroke=\"%c\" stroke-width=\"%2\"/>",
-            x, box.min.z, each, box.max.z - box.min.z, ramp[band], c->palette->faint, c->unit / 2);
-        lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\">%4</text>\n", x, baseline, c->limits[band]);
+            x, box.min.z, each, box.max.z - box.min.z, lp_band_color(band, c->band_count), c->palette->faint,
+            c->unit / 2);
+        lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\">%4</text>\n", x, baseline,
+                    factor ? 100 * c->limits[band] / d->outdoor_lux : c->limits[band]);
     }
-    lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" text-anchor=\"end\">lux</text></g>\n", box.max.x, baseline);
+    lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" text-anchor=\"end\">%x</text></g>\n", box.max.x,
+                d->tiles || factor ? baseline + 18 * c->unit : baseline,
+                d->tiles ? d->tiles->unit
+                : factor ? "% daylight factor"
+                         : "lux");
 }

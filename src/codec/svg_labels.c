@@ -71,7 +71,9 @@ static void draw_label(lp_canvas *c, const lp_panel *panel, label *l, const char
                 name);
     lp_text_put(&c->text, "<text x=\"%1\" y=\"%1\" font-size=\"%1\" fill-opacity=\"0.8\">", at.x,
                 at.z + 0.88 * size, 0.76 * size);
-    if (lp_is_set(lux))
+    if (lp_is_set(lux) && c->drawing->outdoor_lux > 0)
+        lp_text_put(&c->text, "%2%%</text>\n", 100 * lux / c->drawing->outdoor_lux);
+    else if (lp_is_set(lux))
         lp_text_put(&c->text, lux < 10 ? "%1 lx</text>\n" : "%0 lx</text>\n", lux);
     else
         lp_text_put(&c->text, "%1 m\xc2\xb2</text>\n", l->floor->area);

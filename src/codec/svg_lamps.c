@@ -40,8 +40,7 @@ static double draw_body(lp_canvas *c, const lp_panel *panel, const lp_light_def 
             at = lp_on_page(c, panel, lp_on_plan(light->position));
     bool on = lp_light_is_lit(c->scene, light);
     // On a map, a lamp's own colour would read as a band of lux.
-    lp_color rim = on ? LAMP_RIM : c->palette->faint,
-             color = panel->map ? 0xffffff : lp_pool_color(c, light);
+    lp_color rim = on ? LAMP_RIM : c->palette->faint, color = panel->map ? 0xffffff : lp_pool_color(c, light);
     if (light->kind != LP_STRIP && lp_max(lp_length(a), lp_length(b)) * c->scale < size) {
         lp_text_put(&c->text, "<ellipse cx=\"%2\" cy=\"%2\" rx=\"%2\" ry=\"%2\" stroke=\"%c\"", at.x, at.z, size,
                     size, rim);
@@ -60,9 +59,9 @@ static double draw_body(lp_canvas *c, const lp_panel *panel, const lp_light_def 
             path_face(c, panel, light, face);
         lp_text_put(&c->text, "\" stroke-linejoin=\"round\" stroke=\"%c\" stroke-width=\"%2\"",
                     layer ? color : rim,
-                    size * (!on ? 0.2
-                            : layer    ? 0.3
-                                       : 0.62));
+                    size * (!on     ? 0.2
+                            : layer ? 0.3
+                                    : 0.62));
         if (layer && light->kind != LP_STRIP) lp_text_put(&c->text, " fill=\"%c\"", color);
         lp_text_put(&c->text, "/>");
     }

@@ -58,7 +58,8 @@ static bool is_stroked(const lp_light_def *light)
 static bool is_drawn(const lp_canvas *c, int32_t slot)
 {
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
-    return c->plan->now.pools[slot]->region.loop_count > 0 && (lp_light_is_lit(c->scene, light) || !c->drawing->for_pixels);
+    return c->plan->now.pools[slot]->region.loop_count > 0 &&
+           (lp_light_is_lit(c->scene, light) || !c->drawing->for_pixels);
 }
 
 // One that is not lit is drawn as it would be, and hidden.
@@ -75,8 +76,9 @@ static int32_t gradient_for(const lp_canvas *c, int32_t slot, int32_t last)
     if (last < 0 || !c->drawing->for_pixels) return slot;
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot),
                        *lender = lp_slot_def(c->scene, LP_LIGHTS, last);
-    return lp_pool_color(c, lender) == lp_pool_color(c, light) && peak_alpha(c, lender) == peak_alpha(c, light) ? last
-                                                                                                          : slot;
+    return lp_pool_color(c, lender) == lp_pool_color(c, light) && peak_alpha(c, lender) == peak_alpha(c, light)
+               ? last
+               : slot;
 }
 
 static void define_gradient(lp_canvas *c, const lp_panel *panel, int32_t slot)
@@ -165,7 +167,8 @@ static void draw_pool(lp_canvas *c, const lp_panel *panel, int32_t slot, int32_t
     const lp_light_def *light = lp_slot_def(c->scene, LP_LIGHTS, slot);
     const lp_region *region = &c->plan->now.pools[slot]->region;
     if (!c->drawing->for_pixels)
-        lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id, lp_light_is_lit(c->scene, light) ? "" : " display=\"none\"");
+        lp_text_put(&c->text, "<g id=\"%x\"%s>", light->id,
+                    lp_light_is_lit(c->scene, light) ? "" : " display=\"none\"");
     if (is_drawn(c, slot) && is_stroked(light)) {
         draw_strokes(c, panel, slot);
     } else if (is_drawn(c, slot) && light->kind == LP_RECT) {

@@ -10,7 +10,8 @@ static const lp_palette palettes[] = {
                         .glass = 0x7cc4ee,
                         .ink = 0xf1f4f8,
                         .faint = 0x8d99a9,
-                        .alarm = 0xff6b5e },
+                        .alarm = 0xff6b5e,
+                        .sun = 0xf5c451 },
     [LP_THEME_LIGHT] = { .page = 0xfbfaf7,
                          .floor = 0xaeb8c6,
                          .furniture = 0x55616f,
@@ -19,7 +20,8 @@ static const lp_palette palettes[] = {
                          .glass = 0x2a86c4,
                          .ink = 0x171c24,
                          .faint = 0x5d6877,
-                         .alarm = 0xc62f22 },
+                         .alarm = 0xc62f22,
+                         .sun = 0xb87400 },
 };
 
 static void draw_heading(lp_canvas *c, const lp_panel *panel)
@@ -73,13 +75,16 @@ static void draw_surroundings(lp_canvas *c)
                     c->panels.items->corner.z - 62 * c->unit, 28 * c->unit, c->palette->ink, settings->title);
     LP_EACH (const lp_panel, panel, c->panels)
         if (!c->drawing->for_page) draw_heading(c, panel);
-    if (c->drawing->map_count > 0) {
+    if (c->band_count > 0) {
         lp_draw_legend(c, (lp_box){ { left, y }, { c->width - left, y + 16 * c->unit } });
         y += 56 * c->unit;
     }
-    draw_scale_bar(c, (lp_vec2){ left, y + 6 * c->unit });
-    if (lp_is_set(settings->site.heading))
-        draw_north_point(c, (lp_vec2){ c->width - left - 12 * c->unit, y + 9 * c->unit }, settings->site.heading);
+    const lp_panel *first = c->panels.items;
+    if (!c->drawing->sun_paths || !lp_box_is_empty(first->cells->bounds) || first->cuts.count > 0)
+        draw_scale_bar(c, (lp_vec2){ left, y + 6 * c->unit });
+    if (lp_is_set(settings->site.heading) && !c->drawing->sun_paths)
+        draw_north_point(c, (lp_vec2){ c->width - left - 12 * c->unit, y + (c->band_count ? 20 : 9) * c->unit },
+                         settings->site.heading);
 
     lp_names notes = c->drawing->notes;
     double line = (c->height - y - 64 * c->unit) / lp_max(notes.count, 1);
@@ -91,7 +96,8 @@ static void draw_surroundings(lp_canvas *c)
     }
 }
 
-static void draw_page(lp_canvas *c)
+// `sunlight` is NULL in false colour.
+static void draw_page(lp_canvas *c, const lp_sun_patches *sunlight)
 {
     lp_text *text = &c->text;
     const lp_panel *first = c->panels.items;
@@ -111,16 +117,20 @@ static void draw_page(lp_canvas *c)
     }
     lp_text_put(text, c->cropped ? "<g clip-path=\"url(#lp-view)\">\n" : "<g>\n");
     LP_EACH (const lp_panel, panel, c->panels) lp_draw_floor(c, panel);
+    bool lamps = !c->drawing->tiles && !c->drawing->sun_paths;
     if (c->drawing->map_count > 0)
         lp_draw_maps(c);
-    else
+    else if (lamps)
         lp_draw_pools(c);
+    if (sunlight) lp_draw_sun_patches(c, sunlight);
     LP_EACH (const lp_panel, panel, c->panels) {
+        if (c->drawing->tiles) lp_draw_tiles(c, panel);
         lp_draw_furniture(c, panel);
         lp_draw_walls(c, panel);
         lp_draw_section(c, panel);
         lp_draw_labels(c, panel);
-        lp_draw_lamps(c, panel);
+        if (lamps) lp_draw_lamps(c, panel);
+        if (c->drawing->sun_paths) lp_draw_sun_paths(c, panel);
     }
     lp_text_put(text, "</g>\n");
     draw_surroundings(c);
@@ -130,7 +140,7 @@ static void draw_page(lp_canvas *c)
 lp_status lp_plan_svg(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, lp_error *error)
 {
     *out = (lp_bytes){ 0 };
-    plan->whole_spreads |= drawing->map_count == 0;
+    plan->whole_spreads |= drawing->map_count == 0 && !drawing->tiles && !drawing->sun_paths;
     LP_TRY(lp_plan_update(plan, NULL, error));
     lp_canvas c = { .text = lp_text_on(&plan->allocator),
                     .arena = lp_arena_on(&plan->allocator),
@@ -139,11 +149,14 @@ lp_status lp_plan_svg(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, l
                     .drawing = drawing,
                     .palette = &palettes[drawing->theme == LP_THEME_LIGHT] };
     lp_status status = lp_lay_out(&c, error);
+    lp_sun_patches *sunlight = NULL;
+    if (status == LP_OK && c.band_count == 0) status = lp_sun_patches_create(plan, &sunlight, error);
     if (status == LP_OK) {
-        draw_page(&c);
+        draw_page(&c, sunlight);
         c.text.failed |= c.arena.failed;
         status = lp_text_finish(&c.text, out, error);
     }
+    lp_sun_patches_destroy(sunlight);
     lp_arena_clear(&c.arena);
     return status;
 }

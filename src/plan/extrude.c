@@ -104,8 +104,8 @@ static void add_decks(extruder *x, int32_t cell)
         const lp_shape *lid = below->rooflight;
         if (lid && lid->filled && below->matter == LP_AIR)
             p.surfaces[0] = p.surfaces[1] = sheet_surface(x, (lp_sheet){ true, lid->slot, lid->blinded }, tract);
-        else if (!finish_panel(x, &p, (const lp_stratum *[]){ below, above }, (int32_t[]){ below->upper, above->under },
-                          (const lp_tract *[]){ tract, tract }))
+        else if (!finish_panel(x, &p, (const lp_stratum *[]){ below, above },
+                               (int32_t[]){ below->upper, above->under }, (const lp_tract *[]){ tract, tract }))
             continue;
         for (int k = 0; k < 3; k++) p.posts[k] = make_post(x, mesh->origin[e + k], below->top);
         LP_PUSH(x->scratch, &x->panels, p);

@@ -210,8 +210,9 @@ static lp_status check_rooflight(cutter *c, const lp_opening_def *def, lp_error 
                                        (i & 2 ? 1 : -1) * lp_max(def->depth / 2 - LP_ASTRAY, 0));
         if (lp_skeleton_room_at(c->skeleton, lp_sub(corner, c->skeleton->centre)) >= 0) continue;
         if (c->skeleton->arena->failed) return LP_OUT_OF_MEMORY(error);
-        return LP_REFUSE(error, "at: the roof light's corner near [%.2f, %.2f] is over no room; move it, or make it smaller",
-                         corner.x, corner.z);
+        return LP_REFUSE(
+            error, "at: the roof light's corner near [%.2f, %.2f] is over no room; move it, or make it smaller",
+            corner.x, corner.z);
     }
     return LP_OK;
 }

@@ -211,9 +211,10 @@ static void sketch_rooflight(sketcher *k, int32_t slot)
         const double *s = across + part / 2, *t = along + part % 2;
         if (s[0] == s[1] || t[0] == t[1]) continue;
         lp_vec2 corners[4];
-        for (int i = 0; i < 4; i++) corners[i] = lp_from_frame(frame, def->width * s[i == 1 || i == 2], def->depth * t[i / 2]);
-        add_area(k, (lp_shape){ LP_SHAPE_ROOFLIGHT, slot, .filled = s == across, .blinded = t == along }, corners, 4,
-                 k->skeleton->centre);
+        for (int i = 0; i < 4; i++)
+            corners[i] = lp_from_frame(frame, def->width * s[i == 1 || i == 2], def->depth * t[i / 2]);
+        add_area(k, (lp_shape){ LP_SHAPE_ROOFLIGHT, slot, .filled = s == across, .blinded = t == along }, corners,
+                 4, k->skeleton->centre);
     }
 }
 

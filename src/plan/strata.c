@@ -84,7 +84,8 @@ static lp_stratum body_stratum(const lp_strata *s, const lp_shape *shape)
 // The roof light over a tract, or NULL. It does not cut a wall or a column.
 static const lp_shape *rooflight_over(const lp_strata *s, const lp_tract *tract)
 {
-    for (int32_t i = 0; i < tract->count && tract->flags & LP_FLOOR && !(tract->flags & (LP_MASONRY | LP_REVEAL)); i++) {
+    for (int32_t i = 0; i < tract->count && tract->flags & LP_FLOOR && !(tract->flags & (LP_MASONRY | LP_REVEAL));
+         i++) {
         const lp_shape *shape = &s->cells->shapes.items[s->cells->covers.items[tract->first + i]];
         if (shape->kind == LP_SHAPE_ROOFLIGHT) return shape;
     }

@@ -106,7 +106,8 @@ static void tell_of_lights(const lp_scene *scene, const lp_notices *notices)
 {
     int lumens = 0, strips = 0, heights = 0;
     lp_roll askew = { 0 }, centred = { 0 }, dusky = { 0 };
-    bool sunless = !(lp_scene_has_site(scene) && scene->settings->time) && !lp_is_set(scene->settings->sky.sun_elevation);
+    bool sunless =
+        !(lp_scene_has_site(scene) && scene->settings->time) && !lp_is_set(scene->settings->sky.sun_elevation);
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
         *(light->kind == LP_STRIP ? &strips : &lumens) += (light->assumed & LP_ASSUMED_LUMENS) != 0;
         heights += (light->assumed & LP_ASSUMED_HEIGHT) != 0;
@@ -116,7 +117,8 @@ static void tell_of_lights(const lp_scene *scene, const lp_notices *notices)
         if (light->assumed & LP_ASSUMED_AXES) lp_roll_add(&askew, light->id);
     }
     if (dusky.count)
-        lp_tell(notices, LP_NOTICE_ASSUMED, "that it is night, with no site and time to go by, for the lamps that come on at dusk: %s",
+        lp_tell(notices, LP_NOTICE_ASSUMED,
+                "that it is night, with no site and time to go by, for the lamps that come on at dusk: %s",
                 lp_roll_text(&dusky));
     if (centred.count)
         lp_tell(notices, LP_NOTICE_ASSUMED,

@@ -185,7 +185,8 @@ static const lp_field opening_fields[] = {
     { FIELD(depth, NUMBER), .flags = LP_NEEDED | LP_ABOVE_MIN, .max = LONGEST, .scope = &in_roof },
     { FIELD(rotation, NUMBER), .min = -360, .max = 360, .scope = &in_roof },
     { FIELD(sill, NUMBER), .flags = LP_ALWAYS, .max = LONGEST, .assumed = LP_ASSUMED_SILL, .scope = &in_wall },
-    { FIELD(height, NUMBER), .flags = LP_ALWAYS | LP_ABOVE_MIN, .max = LONGEST, .assumed = LP_ASSUMED_HEIGHT, .scope = &in_wall },
+    { FIELD(height, NUMBER), .flags = LP_ALWAYS | LP_ABOVE_MIN, .max = LONGEST, .assumed = LP_ASSUMED_HEIGHT,
+      .scope = &in_wall },
     { FIELD(open, NUMBER), .max = 1 },
     { FIELD(material, MATERIAL) },
     { FIELD(entity, TEXT) },
@@ -311,7 +312,8 @@ static const lp_field grid_fields[] = {
 #define DEF lp_settings
 static const DEF settings_defaults = {
     .site = { LP_UNSET, LP_UNSET, LP_UNSET, NULL },
-    .sky = { LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET },
+    .sky = { LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET,
+             LP_UNSET },
     .ground = { .reflectance = 0.2, .shadowed = true, .elevation = LP_UNSET },
     .maintenance_factor = 1,
     .plan = { .glow_color = 0xffd9a0, .glow_alpha = 0.85 },

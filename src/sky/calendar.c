@@ -27,7 +27,8 @@ lp_date lp_date_at(double instant)
     lp_date date = { days / 366 + 1, 1, 1 };
     while (days_before(date.year + 1) <= days) date.year++;
     date.day += days - days_before(date.year);
-    while (date.day > lp_days_in_month(date.year, date.month)) date.day -= lp_days_in_month(date.year, date.month++);
+    while (date.day > lp_days_in_month(date.year, date.month))
+        date.day -= lp_days_in_month(date.year, date.month++);
     return date;
 }
 

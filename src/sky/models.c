@@ -8,13 +8,15 @@ enum { CLEAR_TYPE = 12, FIRST_SUNNY_TYPE = 7 };
 
 lp_sky_def lp_sky_defaults(void)
 {
-    return (lp_sky_def){ LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET };
+    return (lp_sky_def){ LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET,
+                         LP_UNSET,     LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET };
 }
 
 // ISO 15469: each type pairs one of six gradations with one of six indicatrices.
 void lp_cie_shape(int type, lp_sky *sky)
 {
-    static const double gradations[6][2] = { { 4, -0.7 }, { 1.1, -0.8 }, { 0, -1 }, { -1, -0.55 }, { -1, -0.32 }, { -1, -0.15 } };
+    static const double gradations[6][2] = { { 4, -0.7 },   { 1.1, -0.8 }, { 0, -1 },
+                                             { -1, -0.55 }, { -1, -0.32 }, { -1, -0.15 } };
     static const double indicatrices[6][3] = { { 0, -1, 0 },     { 2, -1.5, 0.15 }, { 5, -2.5, 0.3 },
                                                { 10, -3, 0.45 }, { 16, -3, 0.3 },   { 24, -2.8, 0.15 } };
     static const int pairs[15] = { 11, 12, 21, 22, 31, 32, 33, 34, 42, 43, 44, 54, 55, 65, 66 };
@@ -52,10 +54,12 @@ static lp_status check_def(const lp_sky_def *def, lp_error *error)
     int lux = (def->direct_normal_lux != LP_UNSET) + (lp_given_diffuse_lux(def) != LP_UNSET),
         watts = (def->direct_normal_irradiance != LP_UNSET) + (def->diffuse_horizontal_irradiance != LP_UNSET);
     if (def->horizontal_lux != LP_UNSET && def->horizontal_lux != lp_given_diffuse_lux(def))
-        return LP_REFUSE(error, "sky: horizontal_lux and diffuse_horizontal_lux differ, and mean the same; give one");
+        return LP_REFUSE(error,
+                         "sky: horizontal_lux and diffuse_horizontal_lux differ, and mean the same; give one");
     if (def->model == LP_SKY_PEREZ && !(lux == 2 && watts == 0) && !(lux == 0 && watts == 2))
-        return LP_REFUSE(error, "sky: perez needs direct_normal_lux and diffuse_horizontal_lux (--sun-lux and --sky-lux), or "
-                                "else direct_normal_irradiance and diffuse_horizontal_irradiance; give one pair");
+        return LP_REFUSE(
+            error, "sky: perez needs direct_normal_lux and diffuse_horizontal_lux (--sun-lux and --sky-lux), or "
+                   "else direct_normal_irradiance and diffuse_horizontal_irradiance; give one pair");
     if (def->model != LP_SKY_PEREZ && (watts > 0 || def->dew_point != LP_UNSET))
         return LP_REFUSE(error, "sky: only perez takes irradiance or a dew point; set \"model\" to \"perez\"");
     if (def->model == LP_SKY_CIE_GENERAL && !(def->type >= 1 && def->type <= 15 && def->type == floor(def->type)))
@@ -63,7 +67,8 @@ static lp_status check_def(const lp_sky_def *def, lp_error *error)
     if (def->model != LP_SKY_CIE_GENERAL && def->type != LP_UNSET)
         return LP_REFUSE(error, "sky: type: only a CIE general sky has one; set \"model\" to \"cie_general\"");
     if (def->model == LP_SKY_CIE_OVERCAST && def->direct_normal_lux > 0)
-        return LP_REFUSE(error, "sky: direct_normal_lux: an overcast sky has no sun; remove it, or choose another model");
+        return LP_REFUSE(error,
+                         "sky: direct_normal_lux: an overcast sky has no sun; remove it, or choose another model");
     return LP_OK;
 }
 
@@ -79,14 +84,16 @@ lp_status lp_sky_shape(const lp_sky_def *def, lp_vec3 sun, double day, lp_sky *o
     if (def->model == LP_SKY_PEREZ) {
         lp_perez_sky(def, elevation, day, &sky);
     } else {
-        int type = def->model == LP_SKY_CIE_OVERCAST ? 0 : def->model == LP_SKY_CIE_GENERAL ? (int)def->type : CLEAR_TYPE;
+        int type = def->model == LP_SKY_CIE_OVERCAST  ? 0
+                   : def->model == LP_SKY_CIE_GENERAL ? (int)def->type
+                                                      : CLEAR_TYPE;
         if (type) lp_cie_shape(type, &sky);
         sky.slope = type ? 0 : 2;
         sky.diffuse_horizontal_lux = given != LP_UNSET ? given : usual_diffuse_lux(type < FIRST_SUNNY_TYPE, sun.y);
         // The general skies are standard patterns of the sky alone.
-        sky.direct_normal_lux = def->direct_normal_lux != LP_UNSET             ? def->direct_normal_lux
+        sky.direct_normal_lux = def->direct_normal_lux != LP_UNSET         ? def->direct_normal_lux
                                 : type && def->model != LP_SKY_CIE_GENERAL ? clear_beam_lux(elevation, day)
-                                                                               : 0;
+                                                                           : 0;
     }
     // An overcast sky of so many lux is a test pattern, and holds at any hour.
     if (def->model != LP_SKY_CIE_OVERCAST || given == LP_UNSET) sky.diffuse_horizontal_lux *= twilight(elevation);
@@ -109,12 +116,14 @@ static double horizontal_lux(lp_sky sky)
     enum { RINGS = 72, SECTORS = 60 };
     lp_vec2 ways[SECTORS];
     double sum = 0, step = LP_PI / 2 / RINGS;
-    for (int k = 0; k < SECTORS; k++) ways[k] = (lp_vec2){ cos(LP_PI * (k + 0.5) / SECTORS), sin(LP_PI * (k + 0.5) / SECTORS) };
+    for (int k = 0; k < SECTORS; k++)
+        ways[k] = (lp_vec2){ cos(LP_PI * (k + 0.5) / SECTORS), sin(LP_PI * (k + 0.5) / SECTORS) };
     sky.sun = (lp_vec3){ hypot(sky.sun.x, sky.sun.z), sky.sun.y, 0 };
     for (int ring = 0; ring < RINGS; ring++) {
         double height = sin(step * (ring + 0.5)), radius = cos(step * (ring + 0.5));
         for (int k = 0; k < SECTORS; k++)
-            sum += height * radius * lp_sky_luminance(&sky, (lp_vec3){ radius * ways[k].x, height, radius * ways[k].z });
+            sum += height * radius *
+                   lp_sky_luminance(&sky, (lp_vec3){ radius * ways[k].x, height, radius * ways[k].z });
     }
     return sum * sin(step) * 2 * LP_PI / SECTORS;
 }

@@ -61,7 +61,8 @@ static look look_at(double elevation)
 static double seen_elevation(double elevation)
 {
     lp_bearing lowest = lp_bearing_at(0, lp_max(elevation, LP_SUNRISE_ELEVATION));
-    return elevation + (lowest.apparent_elevation - lowest.elevation) * lp_smoothstep(-6, LP_SUNRISE_ELEVATION, elevation);
+    return elevation +
+           (lowest.apparent_elevation - lowest.elevation) * lp_smoothstep(-6, LP_SUNRISE_ELEVATION, elevation);
 }
 
 // 0 under a clear sky, and 1 under one with no sun and no glow around where it is.
@@ -99,7 +100,8 @@ lp_lighting lp_lighting_under(const lp_sky *sky, const lp_moon *moon)
     set_sun(&state, sky, elevation);
     if (!moon) return state;
     state.moon.direction = moon->bearing.direction;
-    state.moon.intensity = MOON_INTENSITY * (1 - cloud) * pow(moon->lit, 1.5) * lp_smoothstep(-1, 8, moon->bearing.elevation);
+    state.moon.intensity =
+        MOON_INTENSITY * (1 - cloud) * pow(moon->lit, 1.5) * lp_smoothstep(-1, 8, moon->bearing.elevation);
     return state;
 }
 

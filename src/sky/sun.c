@@ -37,7 +37,8 @@ static double node(double t)
 
 static body sun_at(double t)
 {
-    double mean = 280.46646 + t * (36000.76983 + 0.0003032 * t), anomaly = 357.52911 + t * (35999.05029 - 0.0001537 * t);
+    double mean = 280.46646 + t * (36000.76983 + 0.0003032 * t),
+           anomaly = 357.52911 + t * (35999.05029 - 0.0001537 * t);
     double centre = (1.914602 - t * (0.004817 + 0.000014 * t)) * sine(anomaly) +
                     (0.019993 - 0.000101 * t) * sine(2 * anomaly) + 0.000289 * sine(3 * anomaly);
     return (body){ mean + centre - 0.00569 - 0.00478 * sine(node(t)), 0, 0.00244 };
@@ -45,9 +46,11 @@ static body sun_at(double t)
 
 static body moon_at(double t)
 {
-    double terms[] = { 135.0 + 477198.87 * t, 259.3 - 413335.36 * t, 235.7 + 890534.22 * t, 269.9 + 954397.74 * t };
-    return (body){ 218.32 + 481267.881 * t + 6.29 * sine(terms[0]) - 1.27 * sine(terms[1]) + 0.66 * sine(terms[2]) +
-                       0.21 * sine(terms[3]) - 0.19 * sine(357.5 + 35999.05 * t) - 0.11 * sine(186.5 + 966404.03 * t),
+    double terms[] = { 135.0 + 477198.87 * t, 259.3 - 413335.36 * t, 235.7 + 890534.22 * t,
+                       269.9 + 954397.74 * t };
+    return (body){ 218.32 + 481267.881 * t + 6.29 * sine(terms[0]) - 1.27 * sine(terms[1]) +
+                       0.66 * sine(terms[2]) + 0.21 * sine(terms[3]) - 0.19 * sine(357.5 + 35999.05 * t) -
+                       0.11 * sine(186.5 + 966404.03 * t),
                    5.13 * sine(93.3 + 483202.02 * t) + 0.28 * sine(228.2 + 960400.89 * t) -
                        0.28 * sine(318.3 + 6003.15 * t) - 0.17 * sine(217.6 - 407332.21 * t),
                    0.9508 + 0.0518 * cosine(terms[0]) + 0.0095 * cosine(terms[1]) + 0.0078 * cosine(terms[2]) +
@@ -60,7 +63,8 @@ static lp_vec3 over_meridian(body b, double longitude, double instant)
     double t = centuries(instant), tilt = 23.439291 - 0.0130042 * t + 0.00256 * cosine(node(t));
     double sidereal = 280.46061837 + 360.98564736629 * (instant - J2000) / LP_DAY + 0.000387933 * t * t -
                       0.00439 * sine(node(t)) + longitude;
-    lp_vec3 e = { cosine(b.latitude) * cosine(b.longitude), cosine(b.latitude) * sine(b.longitude), sine(b.latitude) };
+    lp_vec3 e = { cosine(b.latitude) * cosine(b.longitude), cosine(b.latitude) * sine(b.longitude),
+                  sine(b.latitude) };
     double across = e.y * cosine(tilt) - e.z * sine(tilt), turn = remainder(sidereal, 360);
     return (lp_vec3){ across * cosine(turn) - e.x * sine(turn), e.x * cosine(turn) + across * sine(turn),
                       e.y * sine(tilt) + e.z * cosine(tilt) };
@@ -69,11 +73,13 @@ static lp_vec3 over_meridian(body b, double longitude, double instant)
 lp_bearing lp_bearing_at(double azimuth, double elevation)
 {
     // Saemundsson (1986), at 1013.25 hPa and 12 C.
-    double refraction = elevation < LP_SUNRISE_ELEVATION
-                            ? 0
-                            : 0.016935 / tan((elevation + 10.3 / (elevation + 5.11)) * LP_DEGREE);
-    return (lp_bearing){ azimuth - 360 * floor(azimuth / 360), elevation, elevation + lp_max(refraction, 0),
-                         { cosine(elevation) * sine(azimuth), sine(elevation), -cosine(elevation) * cosine(azimuth) } };
+    double refraction =
+        elevation < LP_SUNRISE_ELEVATION ? 0 : 0.016935 / tan((elevation + 10.3 / (elevation + 5.11)) * LP_DEGREE);
+    return (lp_bearing){ azimuth - 360 * floor(azimuth / 360),
+                         elevation,
+                         elevation + lp_max(refraction, 0),
+                         { cosine(elevation) * sine(azimuth), sine(elevation),
+                           -cosine(elevation) * cosine(azimuth) } };
 }
 
 static lp_bearing bearing_of(body b, lp_place place, double instant)
@@ -133,5 +139,6 @@ lp_sun_day lp_sun_day_near(lp_place place, double instant)
 
 lp_vec3 lp_into_building_frame(lp_vec3 d, double heading)
 {
-    return (lp_vec3){ d.x * cosine(heading) + d.z * sine(heading), d.y, d.z * cosine(heading) - d.x * sine(heading) };
+    return (lp_vec3){ d.x * cosine(heading) + d.z * sine(heading), d.y,
+                      d.z * cosine(heading) - d.x * sine(heading) };
 }

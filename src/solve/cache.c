@@ -32,7 +32,8 @@ bool lp_cache_open(lp_cache *cache, lp_job *job)
 
 void lp_cache_close(lp_cache *cache)
 {
-    void *const blocks[] = { (void *)cache->tally, cache->exitance, cache->hue, cache->first_share, cache->across };
+    void *const blocks[] = { (void *)cache->tally, cache->exitance, cache->hue, cache->first_share,
+                             cache->across };
     for (int i = 0; i < LP_COUNT(blocks); i++) lp_arena_release(&cache->job->arena, blocks[i]);
 }
 
@@ -48,7 +49,8 @@ static bool deposit(lp_flight *f, const lp_landing *landing, int i, lp_rgb refle
     int32_t patch = lp_landing_patch(&job->patches, landing, &f->volley.wave, i);
     if (patch < 0) return true;
     const lp_lamp *lamp = &job->sources.lamps.items[f->volley.wave.tag[i]];
-    lp_rgb units = lp_rgb_scale(reflected, 1 - lp_hot_share(lp_volley_heat(&f->volley, lamp, landing, i), lamp->ceiling));
+    lp_rgb units =
+        lp_rgb_scale(reflected, 1 - lp_hot_share(lp_volley_heat(&f->volley, lamp, landing, i), lamp->ceiling));
     _Atomic uint64_t *tally = a->tally + (size_t)patch * a->cache->channels;
     add(tally, a->cache->channels == 1 ? lp_luminance(units) : units.r);
     if (a->cache->channels == 1) return true;
@@ -71,8 +73,11 @@ static void trace_tiles(void *context, int index)
     const int64_t *starts = cache->first_share, all = starts[sources->lamps.count];
     int64_t first = (int64_t)(index / LP_SETS) * TILES_IN_TASK * LP_SETS + (index + cache->first_set) % LP_SETS;
     account a = { cache, cache->tally + (size_t)(index % LP_SETS) * cache->job->patches.count * cache->channels };
-    lp_flight f = { .tracer = &cache->job->tracer, .land = deposit, .user = &a,
-                 .stream = lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
+    lp_flight f = { .tracer = &cache->job->tracer,
+                    .land = deposit,
+                    .user = &a,
+                    .stream =
+                        lp_hash(lp_hash(cache->job->options->seed, (uint64_t)cache->pass), (uint64_t)index) };
     int32_t l = 0;
     for (int32_t step = 1 << 21; step > 0; step /= 2)
         if (l + step < sources->lamps.count && starts[l + step] <= first) l += step;
@@ -115,12 +120,9 @@ static void resolve_faces(void *context, int index)
         const lp_facet *f = &tracer->facets[i];
         for (int side = 0; side < 2; side++) {
             if (f->first_patch[side] < 0) continue;
-            // No light is counted in the hem.
-            double hem = tracer->hem * (1 / f->altitudes[0] + 1 / f->altitudes[1] + 1 / f->altitudes[2]);
-            double whole = f->area * pow(lp_max(1 - hem, 1e-3), 2);
             for (int32_t row = 0; row < f->rows; row++) {
                 int32_t start = lp_row_start(f, row), end = lp_row_start(f, row + 1);
-                double area = whole * (2.0 * row + 1) / ((double)f->rows * f->rows * (end - start));
+                double area = lp_patch_area(tracer, f, row);
                 for (int32_t k = start; k < end; k++)
                     resolve_patch(cache, f->first_patch[side] + k, (float)(lumens_per_unit / area));
             }

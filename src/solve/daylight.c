@@ -14,9 +14,12 @@ static double ground_height(const lp_scene *scene, const lp_shell *shell, const 
     LP_EACH (const lp_float3, vertex, shell->vertices) lowest = lp_min(lowest, vertex->y + shell->origin.y);
     double height = lp_min(lowest, lp_is_set(given) ? given : shell->first_mesh_face > 0 ? 0 : lowest);
     if (lp_is_set(given) && given > lowest + 0.01)
-        lp_tell(notices, LP_NOTICE_WARNING, "the ground is taken to be at %.2f m, since it cannot be above the building's lowest point", lowest);
+        lp_tell(notices, LP_NOTICE_WARNING,
+                "the ground is taken to be at %.2f m, since it cannot be above the building's lowest point",
+                lowest);
     if (!lp_is_set(given))
-        lp_tell(notices, LP_NOTICE_ASSUMED, "level ground at a height of %g m, with nothing else around", round(100 * height) / 100 + 0.0);
+        lp_tell(notices, LP_NOTICE_ASSUMED, "level ground at a height of %g m, with nothing else around",
+                round(100 * height) / 100 + 0.0);
     return height - shell->origin.y;
 }
 
@@ -58,8 +61,10 @@ static double openness_before(const lp_tracer *tracer, const lp_portal *p)
     uint64_t stream = 0;
     double sum = 0;
     for (uint32_t i = 0; i < OPENNESS_RAYS; i++) {
-        lp_vec3 from = lp_portal_place(p, 1.8 * lp_fraction(i * LP_KRONECKER_U) - 0.9, 1.8 * lp_fraction(i * LP_KRONECKER_V) - 0.9);
-        lp_vec3 way = matt_way(lp_scale3(p->inward, -1), ((float)i + 0.5F) / OPENNESS_RAYS, lp_fraction(i * LP_GOLDEN));
+        lp_vec3 from = lp_portal_place(p, 1.8 * lp_fraction(i * LP_KRONECKER_U) - 0.9,
+                                       1.8 * lp_fraction(i * LP_KRONECKER_V) - 0.9);
+        lp_vec3 way =
+            matt_way(lp_scale3(p->inward, -1), ((float)i + 0.5F) / OPENNESS_RAYS, lp_fraction(i * LP_GOLDEN));
         for (int bounce = 0; bounce < 3; bounce++) {
             lp_hit hit = lp_tracer_shoot(tracer, lp_narrow(from), lp_narrow(way), 0, 1e30F);
             if (hit.face < 0) sum += pow(0.3, bounce);
@@ -68,7 +73,8 @@ static double openness_before(const lp_tracer *tracer, const lp_portal *p)
             bool back = lp_dot3(lp_widen(facet->normal), way) > 0;
             if (facet->surfaces[back] < 0 || tracer->shell->surfaces.items[facet->surfaces[back]].pane) break;
             from = lp_along3(from, way, 0.99 * hit.distance);
-            way = matt_way(lp_scale3(lp_widen(facet->normal), back ? -1 : 1), lp_random(&stream), lp_random(&stream));
+            way = matt_way(lp_scale3(lp_widen(facet->normal), back ? -1 : 1), lp_random(&stream),
+                           lp_random(&stream));
         }
     }
     return sum / OPENNESS_RAYS;
@@ -122,8 +128,10 @@ bool lp_build_gates(lp_daylight *day)
     size_t count = (size_t)day->portals.count;
     RTCGeometry quads = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_QUAD);
     if (!quads) return false;
-    lp_float3 *vertices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof *vertices, 4 * count);
-    uint32_t *corners = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, 4 * sizeof *corners, count);
+    lp_float3 *vertices =
+        rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof *vertices, 4 * count);
+    uint32_t *corners =
+        rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, 4 * sizeof *corners, count);
     day->gates = vertices && corners ? rtcNewScene(device) : NULL;
     for (uint32_t i = 0; day->gates && i < 4 * count; i++) {
         const lp_portal *p = &day->portals.items[i / 4];

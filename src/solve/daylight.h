@@ -80,7 +80,8 @@ bool lp_build_gates(lp_daylight *day);
 
 // Finds openings with no glass, by where stray light comes in to these places. It needs the gates, and builds them
 // again.
-bool lp_find_holes(lp_daylight *day, const lp_float3 *places, const lp_float3 *normals, int32_t count, lp_arena *arena);
+bool lp_find_holes(lp_daylight *day, const lp_float3 *places, const lp_float3 *normals, int32_t count,
+                   lp_arena *arena);
 
 // The next portal that a ray goes out through, as `face`.
 lp_hit lp_next_portal(const lp_daylight *day, lp_float3 from, lp_float3 way, float start, float reach);

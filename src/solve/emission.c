@@ -156,11 +156,14 @@ static void find_daylight(lp_volley *volley, const lp_sources *sources, uint64_t
 {
     lp_wave *wave = &volley->wave;
     findings found = { .day = sources->day };
-    lp_scouts scouts = { .day = sources->day, .report = add_finding, .user = &found, .stream = lp_random_bits(stream) };
+    lp_scouts scouts = {
+        .day = sources->day, .report = add_finding, .user = &found, .stream = lp_random_bits(stream)
+    };
     for (int i = 0; i < wave->count; i++) {
         const lp_lamp *lamp = &sources->lamps.items[wave->tag[i]];
         if (!lamp->portal || wave->face[i] < 0) continue;
-        lp_errand errand = { lp_column_get(&wave->origin, i), lp_rgb_scale(wave->weight[i], lamp->correction), i, -1 };
+        lp_errand errand = { lp_column_get(&wave->origin, i), lp_rgb_scale(wave->weight[i], lamp->correction), i,
+                             -1 };
         if (lamp->sun)
             lp_look_at_sun(&scouts, errand, sources->day->one_sun, 0, LP_BY_NO_PORTAL);
         else

@@ -5,19 +5,22 @@
 // Light cannot bounce for ever between panes that absorb nothing.
 enum { MOST_BOUNCES = 4000 };
 
-// How often a dear ray goes through a pane that passes any light, and is not mirrored.
-#define GOES_THROUGH 0.94F
+// A dear ray goes on from its first surface this many times as often as that reflects.
+#define DEAR 8.0F
 
 static bool meet_pane(lp_flight *f, const lp_landing *landing, int i, int to)
 {
     lp_pane_shares shares = lp_landing_shares(landing), chances = shares;
-    if (f->volley.dear[i] && shares.transmitted > 0) chances = (lp_pane_shares){ GOES_THROUGH, 1 - GOES_THROUGH };
+    // A dear ray is never absorbed, and mostly goes through, since mirrored daylight mostly goes back outdoors.
+    if (f->volley.dear[i] && shares.transmitted > 0)
+        chances = (lp_pane_shares){ 1 - 0.7F * shares.reflected, 0.7F * shares.reflected };
     float choice = lp_random(&f->stream);
     bool mirrored = choice >= chances.transmitted;
     if (choice >= chances.transmitted + chances.reflected || (mirrored && shares.reflected <= 0)) return false;
     lp_volley_pass_pane(&f->volley, f->tracer, landing, i, to, mirrored);
-    f->volley.wave.weight[to] = lp_rgb_scale(f->volley.wave.weight[to], mirrored ? shares.reflected / chances.reflected
-                                                                               : shares.transmitted / chances.transmitted);
+    f->volley.wave.weight[to] =
+        lp_rgb_scale(f->volley.wave.weight[to],
+                     mirrored ? shares.reflected / chances.reflected : shares.transmitted / chances.transmitted);
     return true;
 }
 
@@ -48,7 +51,7 @@ static void advance(lp_flight *f)
 
         // The next ray is written whether or not the path goes on: that is cheaper than a branch on a coin toss.
         float chance = lp_luminance(reflected) / lp_luminance(weight) + 1e-20F;
-        if (volley->dear[i]) chance = fminf(8 * chance, 1);
+        if (volley->dear[i]) chance = fminf(DEAR * chance, 1);
         int goes_on = (chances += chance) >= 1;
         lp_bounce(tracer, &landing, wave, i, alive, lp_fraction(u), lp_fraction(v));
         wave->weight[alive] = lp_rgb_scale(reflected, 1 / chance);

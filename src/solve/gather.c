@@ -5,11 +5,11 @@
 // Shadow rays that are shared out for each gather ray. Far fewer are traced, as a lamp needs only one.
 #define SHADOW_SHARE 2.0F
 
-// By day it takes many more gather rays, and a ray to a portal costs several.
-#define DAYLIGHT_SHADOW_SHARE 0.5F
+// A ray to a portal costs several.
+#define DAYLIGHT_SHADOW_SHARE 1.25F
 
 // The share of its rays with which a receiver looks for stray daylight, until it has reason to expect some.
-#define STRAY_SHARE 0.03F
+#define STRAY_SHARE 0.015F
 
 // Up to this many nodes in the tree of sources, every lamp gets its own shadow ray.
 enum { FEW_SOURCES = 127 };
@@ -17,6 +17,10 @@ enum { FEW_SOURCES = 127 };
 // A patch is too coarse for a receiver that is closer to it than its size. There, and where there is no patch, a
 // ray takes the light at the very point that it hit: along one more ray, and from the sources with this many.
 #define CLOSE_SHADOW_RAYS 2.0F
+
+// Over a year such a point has many suns to look for. It takes them all, while that comes to no more than this
+// many rays for each gather ray.
+#define SUN_RAYS 8.0
 
 // After the first count of legs a ray takes a patch however close it is. By the second, 0.99 to that power is
 // left.
@@ -31,6 +35,7 @@ typedef struct gatherer {
     lp_views *views;
     const lp_tracer *tracer;
     uint64_t stream;
+    double landings, looks; // so far; and how many of those were looked past
     double stray[LP_MOST_TOGETHER];
     lp_exitance cached[LP_TAGS]; // by tag, as shares of what one set reads
 } gatherer;
@@ -50,10 +55,10 @@ static bool look_past(gatherer *g, const lp_landing *landing, int i, int to, int
                      wave->tag[i],
                      1,
                      close ? LP_CLOSE_TO_SPOT / (distance * distance + 1e-12F) : 0 };
-    lp_link_sources(&g->linker, &s, CLOSE_SHADOW_RAYS, false);
+    lp_link_sources(&g->linker, &s, g->linker.scouts ? CLOSE_SHADOW_RAYS / 2 : CLOSE_SHADOW_RAYS, false);
     if (g->linker.scouts)
         lp_look_for_sun(g->linker.scouts, (lp_errand){ s.position, s.weight, s.tag, -1 }, s.normal,
-                        close ? LP_BY_PORTAL : LP_BY_COOL_PORTAL);
+                        (int32_t)(SUN_RAYS * g->landings / ++g->looks), close ? LP_BY_PORTAL : LP_BY_COOL_PORTAL);
     uint64_t bits = lp_random_bits(&g->stream);
     lp_bounce(g->tracer, landing, wave, i, to, lp_fraction((uint32_t)bits), lp_fraction((uint32_t)(bits >> 32)));
     wave->weight[to] = s.weight;
@@ -70,9 +75,11 @@ static void take_portals(gatherer *g, int i)
     lp_float3 from = lp_column_get(&wave->origin, i), way = lp_column_get(&wave->direction, i);
     for (lp_hit hit = lp_next_portal(day, from, way, 0, wave->distance[i]); hit.face >= 0;
          hit = lp_next_portal(day, from, way, lp_just_past(g->tracer, hit.distance), wave->distance[i])) {
-        lp_vec3 at = lp_along3(lp_along3(lp_widen(from), lp_widen(way), hit.distance), day->portals.items[hit.face].inward,
-                               -4 * g->tracer->lift);
-        lp_scout(g->linker.scouts, (lp_errand){ lp_narrow(at), lp_rgb_scale(wave->weight[i], (float)LP_PI), wave->tag[i], hit.face }, way);
+        lp_vec3 at = lp_along3(lp_along3(lp_widen(from), lp_widen(way), hit.distance),
+                               day->portals.items[hit.face].inward, -4 * g->tracer->lift);
+        lp_scout(g->linker.scouts,
+                 (lp_errand){ lp_narrow(at), lp_rgb_scale(wave->weight[i], (float)LP_PI), wave->tag[i], hit.face },
+                 way);
     }
 }
 
@@ -99,13 +106,15 @@ static void advance(gatherer *g, int leg)
     bool last = leg == MOST_LEGS, any_patch = leg >= MOST_CLOSE_LEGS || g->views;
     lp_wave *wave = &g->wave;
     int alive = 0;
+    g->landings += wave->count;
     for (int i = 0; i < wave->count; i++) {
         lp_landing landing;
         bool mirrored = leg > 1 && g->mirrored[i];
         if (mirrored) take_portals(g, i);
         if (!lp_land(g->tracer, wave, i, &landing)) continue;
         if (landing.surface->pane) {
-            lp_crossing crossing = last ? LP_ABSORBED : lp_cross_pane(g->tracer, &landing, wave, i, alive, lp_random(&g->stream));
+            lp_crossing crossing =
+                last ? LP_ABSORBED : lp_cross_pane(g->tracer, &landing, wave, i, alive, lp_random(&g->stream));
             g->mirrored[alive] = mirrored || crossing == LP_MIRRORED;
             alive += crossing != LP_ABSORBED;
             continue;
@@ -216,7 +225,8 @@ static void look_for_strays(gatherer *g, const lp_station *s, int32_t rays)
         uint32_t turn = (uint32_t)lp_random_bits(&g->stream);
         lp_errand errand = { s->position, { each, each, each }, LP_TAGS + s->tag + set, -1 };
         for (int32_t k = 0; k < rays; k++)
-            lp_scout_around(g->linker.scouts, errand, s->normal, ((float)k + shift) / (float)rays, lp_fraction(turn + k * LP_GOLDEN));
+            lp_scout_around(g->linker.scouts, errand, s->normal, ((float)k + shift) / (float)rays,
+                            lp_fraction(turn + k * LP_GOLDEN));
     }
 }
 
@@ -235,13 +245,15 @@ static void gather(gatherer *g, const lp_receiver *receivers, int count, int32_t
         lp_link_sources(&g->linker, &s, fmaxf(share * (float)s.sets * (float)rays, job->least_shadow_rays),
                         job->sources.tree.count <= FEW_SOURCES);
         if (job->sources.lamps.count > 0) cast(g, &s, rays);
-        if (g->linker.scouts) look_for_strays(g, &s, receivers[r].exposed ? rays : (int32_t)ceilf(STRAY_SHARE * (float)rays));
+        if (g->linker.scouts)
+            look_for_strays(g, &s, receivers[r].exposed ? rays : (int32_t)ceilf(STRAY_SHARE * (float)rays));
     }
     flush_wave(g);
     lp_flush_links(&g->linker);
 }
 
-void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count, int32_t rays, lp_views *views, lp_scouts *scouts)
+void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count, int32_t rays, lp_views *views,
+                     lp_scouts *scouts)
 {
     gatherer g = { .linker.scouts = scouts, .job = job, .views = views };
     gather(&g, receivers, count, rays, 0);
@@ -262,7 +274,9 @@ static void gather_by_day(gatherer *g, const lp_receiver *receivers, int count, 
     g->linker.scouts = &scouts;
     for (int r = 0; r < count && day->sun_count > 0; r++) {
         float cosine = (float)lp_dot3(lp_widen(receivers[r].normal), day->sky.sun);
-        lp_errand errand = { receivers[r].position, { cosine, cosine, cosine }, LP_TAGS + r * LP_TAGS_EACH + LP_EVERY_SET, -1 };
+        lp_errand errand = {
+            receivers[r].position, { cosine, cosine, cosine }, LP_TAGS + r * LP_TAGS_EACH + LP_EVERY_SET, -1
+        };
         if (cosine > 0) lp_look_at_sun(&scouts, errand, day->one_sun, 0, LP_ANY_ROUTE);
     }
     gather(g, receivers, count, rays, round);

@@ -25,13 +25,14 @@ void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t
 // What receivers see of each patch, in place of the light on it. Entry r of a patch is the lux at receiver r for
 // each lumen that leaves a square metre of it.
 typedef struct lp_views {
-    float (*shares)[LP_MOST_TOGETHER];
+    lp_row *shares;
     bool *seen;
-    int32_t *listed, count; // those that are seen, with room for them all
+    int32_t *listed, count; // those that are seen, with room for one more than all
 } lp_views;
 
 // The scouts report all the daylight that is not in the patches, but for the sun on the receivers themselves.
-void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count, int32_t rays, lp_views *views, lp_scouts *scouts);
+void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count, int32_t rays, lp_views *views,
+                     lp_scouts *scouts);
 
 static inline int lp_tag_receiver(int32_t tag)
 {

@@ -14,7 +14,14 @@
 // room with one window loses about 0.03.
 #define LEAKY 0.0005
 
-enum { LEAST_WALKS = 4096, MOST_WALKS = 1 << 18, WALKS_EACH = 24, MOST_PASSES = 3, MOST_FAILURES = 48, MOST_PLANES = 12 };
+enum {
+    LEAST_WALKS = 4096,
+    MOST_WALKS = 1 << 18,
+    WALKS_EACH = 24,
+    MOST_PASSES = 3,
+    MOST_FAILURES = 48,
+    MOST_PLANES = 12
+};
 
 typedef struct stray {
     lp_vec3 from, way;
@@ -45,7 +52,8 @@ static double extent(const searcher *s, const lp_portal *hole, lp_vec3 way)
 {
     lp_vec3 inside = lp_along3(hole->centre, hole->inward, STEP / 4), outward = lp_scale3(hole->inward, -1);
     double limit = shoot(s, inside, way, WIDEST).distance, reach = STEP;
-    while (reach < limit && shoot(s, lp_along3(inside, way, reach), outward, STEP / 2).face < 0) reach += lp_max(STEP, reach / 50);
+    while (reach < limit && shoot(s, lp_along3(inside, way, reach), outward, STEP / 2).face < 0)
+        reach += lp_max(STEP, reach / 50);
     return lp_min(reach, limit);
 }
 
@@ -57,7 +65,8 @@ static bool measure(const searcher *s, lp_portal *hole)
     hole->axes[1] = lp_cross3(n, hole->axes[0]);
     for (int k = 0; k < 3; k++) {
         lp_vec3 axis = hole->axes[k % 2];
-        double ahead = extent(s, hole, axis), behind = ahead < WIDEST ? extent(s, hole, lp_scale3(axis, -1)) : WIDEST;
+        double ahead = extent(s, hole, axis),
+               behind = ahead < WIDEST ? extent(s, hole, lp_scale3(axis, -1)) : WIDEST;
         if (behind >= WIDEST) return false;
         hole->centre = lp_along3(hole->centre, axis, (ahead - behind) / 2);
         hole->half[k % 2] = (ahead + behind) / 2;
@@ -109,10 +118,12 @@ static bool goes_through(stray r, const lp_portal *p)
     double facing = lp_dot3(p->inward, r.way), distance = lp_dot3(p->inward, lp_sub3(p->centre, r.from)) / facing;
     lp_vec3 off = lp_sub3(lp_along3(r.from, r.way, distance), p->centre);
     // One that starts just beyond it came from its reveal.
-    return facing < 0 && distance > -1 && fabs(lp_dot3(off, p->axes[0])) <= p->half[0] && fabs(lp_dot3(off, p->axes[1])) <= p->half[1];
+    return facing < 0 && distance > -1 && fabs(lp_dot3(off, p->axes[0])) <= p->half[0] &&
+           fabs(lp_dot3(off, p->axes[1])) <= p->half[1];
 }
 
-static void wander(searcher *s, const lp_float3 *places, const lp_float3 *normals, int32_t count, int32_t walks, int pass)
+static void wander(searcher *s, const lp_float3 *places, const lp_float3 *normals, int32_t count, int32_t walks,
+                   int pass)
 {
     lp_daylight bare = *s->day;
     bare.shadowed = false;
@@ -123,23 +134,29 @@ static void wander(searcher *s, const lp_float3 *places, const lp_float3 *normal
     for (int32_t i = 0; i < walks; i++) {
         int32_t at = (int32_t)((int64_t)i * count / walks);
         lp_scout_around(&scouts, (lp_errand){ places[at], { 1, 1, 1 }, 0, -1 }, normals[at],
-                        lp_fraction((uint32_t)(i + pass * walks) * LP_KRONECKER_U), lp_fraction((uint32_t)(i + pass * walks) * LP_KRONECKER_V));
+                        lp_fraction((uint32_t)(i + pass * walks) * LP_KRONECKER_U),
+                        lp_fraction((uint32_t)(i + pass * walks) * LP_KRONECKER_V));
     }
     lp_flush_scouts(&scouts);
     s->day->leaky = s->escaped > LEAKY * walks;
 }
 
-bool lp_find_holes(lp_daylight *day, const lp_float3 *places, const lp_float3 *normals, int32_t count, lp_arena *arena)
+bool lp_find_holes(lp_daylight *day, const lp_float3 *places, const lp_float3 *normals, int32_t count,
+                   lp_arena *arena)
 {
     searcher s = { day, arena, { 0 }, 0 };
     for (int pass = 0; pass <= MOST_PASSES; pass++) {
         int32_t first = day->portals.count;
-        wander(&s, places, normals, count, (int32_t)lp_clamp((double)count * WALKS_EACH, LEAST_WALKS, MOST_WALKS), pass);
+        wander(&s, places, normals, count, (int32_t)lp_clamp((double)count * WALKS_EACH, LEAST_WALKS, MOST_WALKS),
+               pass);
         // Strays come in runs from one place. Taking them by a golden stride shares the failures among the places.
-        for (int32_t i = 0, failures = 0; pass < MOST_PASSES && i < s.strays.count && failures < MOST_FAILURES + day->portals.count - first; i++) {
+        for (int32_t i = 0, failures = 0;
+             pass < MOST_PASSES && i < s.strays.count && failures < MOST_FAILURES + day->portals.count - first;
+             i++) {
             stray r = s.strays.items[(uint64_t)(i * LP_GOLDEN) * (uint64_t)s.strays.count >> 32];
             bool known = false;
-            for (int32_t k = first; k < day->portals.count && !known; k++) known = goes_through(r, &day->portals.items[k]);
+            for (int32_t k = first; k < day->portals.count && !known; k++)
+                known = goes_through(r, &day->portals.items[k]);
             failures += !known && !find_around(&s, r);
         }
         if (day->portals.count == first || arena->failed) break;

@@ -122,7 +122,8 @@ static void find_for_lamp(void *context, int index)
         WORTHWHILE * lp_luminance(lamp.emitter.lumens))
         return;
     // In a crowd the errors of the lamps average out, so each needs fewer rays.
-    double lumens = shoot(f, &lamp, f->first + index, lamp.sun ? f->across : tiles_across(f->rays / sqrt(crowd)), &volley, found, &count);
+    double lumens = shoot(f, &lamp, f->first + index, lamp.sun ? f->across : tiles_across(f->rays / sqrt(crowd)),
+                          &volley, found, &count);
     f->kept[index] = lp_min_int(count, f->most_kept);
     if (count > 0) thin_out(found, count, lumens, kept, f->kept[index]);
 }

@@ -12,14 +12,15 @@ typedef struct slice {
     int first;
 } slice;
 
-lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options, lp_error *error)
+lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options, bool lamps, lp_error *error)
 {
     *job = (lp_job){ .options = options, .arena = lp_arena_on(&plan->allocator), .progress.error = -1 };
     LP_TRY(lp_plan_update(plan, NULL, error));
     LP_TRY(lp_shell_build(&job->shell, plan, error));
     LP_TRY(lp_tracer_open(&job->tracer, &job->shell, &job->arena, options->most_lanes, error));
-    return lp_sources_list(&job->sources, plan->scene, &job->tracer, options->seed, &options->notices, &job->arena,
-                           error);
+    job->sources = (lp_sources){ .seed = options->seed, .clearance = fmaxf(LP_IN_SURFACE, 2 * job->tracer.lift) };
+    return lamps ? lp_sources_list(&job->sources, plan->scene, &job->tracer, &options->notices, &job->arena, error)
+                 : LP_OK;
 }
 
 void lp_job_close(lp_job *job)
@@ -28,6 +29,13 @@ void lp_job_close(lp_job *job)
     lp_tracer_close(&job->tracer);
     lp_arena_clear(&job->shell.arena);
     lp_arena_clear(&job->arena);
+}
+
+void lp_job_begin_round(lp_job *job, double rays)
+{
+    job->progress.round++;
+    job->rays_done = 0;
+    job->rays_planned = rays;
 }
 
 static void run_one(void *context, int index)

@@ -22,14 +22,14 @@ typedef struct lp_job {
     lp_surroundings surroundings;
     lp_patches patches;
     int gather_sets;
-    uint64_t stage; // gives each run of rounds its own random numbers
+    uint64_t stage;          // gives each run of rounds its own random numbers
     float least_shadow_rays; // for each receiver in each round
     lp_progress progress;
     double rays_done, rays_planned; // in this round
 } lp_job;
 
-// Updates the plan, and makes the shell, the tracer and the lamps. Close the job afterward in any case.
-lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options, lp_error *error);
+// Updates the plan, and makes the shell, the tracer and perhaps the lamps. Close the job afterward in any case.
+lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options, bool lamps, lp_error *error);
 void lp_job_close(lp_job *job);
 
 typedef struct lp_spots {
@@ -44,12 +44,15 @@ lp_status lp_check_request(const lp_sensor *sensors, int count, const lp_lux_opt
 // Lists the sensors that are in the air. False if memory ran out.
 bool lp_job_place(lp_job *job, const lp_sensor *sensors, int count, lp_spots *out);
 
-// Finds the portals, sizes the patches and finds the hot spots, to suit those places. A patch's width is that share
-// of the free path. False if memory ran out.
+// Finds the portals, sizes the patches and finds the hot spots, to suit those places. A patch's width is that
+// share of the free path. False if memory ran out.
 bool lp_job_prepare(lp_job *job, const lp_spots *spots, double fineness);
 
 // A mesh does not say where its solids are. This finds which of the spots that no light reaches are in one.
 void lp_job_find_buried(const lp_job *job, const lp_spots *spots, const double *lux, int stride, bool *buried);
+
+// For the reports of progress.
+void lp_job_begin_round(lp_job *job, double rays);
 
 // Runs tasks that add up to about that many rays, in slices, reporting progress between them.
 lp_status lp_job_run(lp_job *job, int count, lp_task *task, void *context, double rays, lp_error *error);

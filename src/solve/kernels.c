@@ -1,6 +1,7 @@
 // Compiled once for each instruction set.
 #include "light/beam.h"
 #include "light/rect.h"
+#include "sky/luminance.h"
 #include "solve/embree.h"
 #include "solve/wave.h"
 
@@ -31,37 +32,54 @@ typedef struct WITH_LANES(RTCRayHit, LP_LANES) packet;
 // Traces the lanes from i on that have a `reach` above 0. It must be inlined: after a call that passes wide
 // registers GCC leaves their upper halves dirty, and all scalar code then runs at as little as a third of its
 // speed.
-LP_KERNEL void trace(RTCScene scene, lp_query *query, lp_wave *wave, int i, lp_wide3 direction, lp_wide reach)
+LP_KERNEL void intersect(RTCScene scene, lp_query *query, const lp_wave *wave, int i, lp_wide3 direction,
+                         lp_wide reach, packet *p)
 {
     _Alignas(64) int valid[LP_LANES];
-    packet p;
     lp_wide3 origin = load3(&wave->origin, i);
-    lp_store(FIELD(p.ray.org_x), origin.x);
-    lp_store(FIELD(p.ray.org_y), origin.y);
-    lp_store(FIELD(p.ray.org_z), origin.z);
-    lp_store(FIELD(p.ray.dir_x), direction.x);
-    lp_store(FIELD(p.ray.dir_y), direction.y);
-    lp_store(FIELD(p.ray.dir_z), direction.z);
-    lp_store(FIELD(p.ray.tnear), lp_all(0));
-    lp_store(FIELD(p.ray.time), lp_all(0));
-    lp_store(FIELD(p.ray.tfar), reach);
-    lp_store(FIELD(p.hit.u), lp_all(0));
-    lp_store(FIELD(p.hit.v), lp_all(0));
+    lp_store(FIELD(p->ray.org_x), origin.x);
+    lp_store(FIELD(p->ray.org_y), origin.y);
+    lp_store(FIELD(p->ray.org_z), origin.z);
+    lp_store(FIELD(p->ray.dir_x), direction.x);
+    lp_store(FIELD(p->ray.dir_y), direction.y);
+    lp_store(FIELD(p->ray.dir_z), direction.z);
+    lp_store(FIELD(p->ray.tnear), lp_all(0));
+    lp_store(FIELD(p->ray.time), lp_all(0));
+    lp_store(FIELD(p->ray.tfar), reach);
+    lp_store(FIELD(p->hit.u), lp_all(0));
+    lp_store(FIELD(p->hit.v), lp_all(0));
     for (int k = 0; k < LP_LANES; k++) {
-        valid[k] = -((i + k < wave->count) & (FIELD(p.ray.tfar)[k] > 0));
-        FIELD(p.ray.mask)[k] = FIELD(p.hit.primID)[k] = FIELD(p.hit.geomID)[k] = RTC_INVALID_GEOMETRY_ID;
-        FIELD(p.ray.flags)[k] = 0;
+        valid[k] = -((i + k < wave->count) & (FIELD(p->ray.tfar)[k] > 0));
+        FIELD(p->ray.mask)[k] = FIELD(p->hit.primID)[k] = FIELD(p->hit.geomID)[k] = RTC_INVALID_GEOMETRY_ID;
+        FIELD(p->ray.flags)[k] = 0;
     }
 #if LP_LANES == 1
-    if (valid[0]) LP_INTERSECT_ONE(scene, query, &p);
+    if (valid[0]) LP_INTERSECT_ONE(scene, query, p);
 #else
-    LP_INTERSECT_PACKET(WITH_LANES(rtcIntersect, LP_LANES), valid, scene, query, &p);
+    LP_INTERSECT_PACKET(WITH_LANES(rtcIntersect, LP_LANES), valid, scene, query, p);
 #endif
+}
+
+LP_KERNEL void trace(RTCScene scene, lp_query *query, lp_wave *wave, int i, lp_wide3 direction, lp_wide reach)
+{
+    packet p;
+    intersect(scene, query, wave, i, direction, reach, &p);
     store3(&wave->direction, i, direction);
     lp_store(wave->distance + i, lp_load(FIELD(p.ray.tfar)));
     lp_store(wave->u + i, lp_load(FIELD(p.hit.u)));
     lp_store(wave->v + i, lp_load(FIELD(p.hit.v)));
     memcpy(wave->face + i, FIELD(p.hit.primID), LP_LANES * sizeof(int32_t));
+}
+
+static void meets(void *scene, const lp_wave *wave, int32_t *faces)
+{
+    lp_query query;
+    lp_query_start(&query, false);
+    for (int i = 0; i < wave->count; i += LP_LANES) {
+        packet p;
+        intersect(scene, &query, wave, i, load3(&wave->direction, i), lp_load(wave->distance + i), &p);
+        memcpy(faces + i, FIELD(p.hit.primID), LP_LANES * sizeof(int32_t));
+    }
 }
 
 static void scatter(void *scene, lp_wave *wave, bool coherent)
@@ -82,7 +100,8 @@ static void shoot(void *scene, lp_wave *wave, bool coherent)
 {
     lp_query query;
     lp_query_start(&query, coherent);
-    for (int i = 0; i < wave->count; i += LP_LANES) trace(scene, &query, wave, i, load3(&wave->direction, i), lp_all(1e30F));
+    for (int i = 0; i < wave->count; i += LP_LANES)
+        trace(scene, &query, wave, i, load3(&wave->direction, i), lp_all(1e30F));
 }
 
 // A tenth of a millimetre at least, so that a sensor on a lamp reads a number.
@@ -191,5 +210,62 @@ static void shadow(void *scene, lp_links *links, bool coherent)
     }
 }
 
-const lp_kernels WITH_LANES(lp_kernels_,
-                            LP_LANES) = { LP_LANES, scatter, shoot, shine, shine_panels, find_ranges, shadow };
+static void paint_sky(const lp_column3 *ways, int count, const lp_sky *sky, float *out)
+{
+    lp_wide3 sun = { lp_all((float)sky->sun.x), lp_all((float)sky->sun.y), lp_all((float)sky->sun.z) };
+    for (int i = 0; i < count; i += LP_LANES) {
+        lp_wide3 way = load3(ways, i);
+        lp_store(out + i, lp_sky_gradation(way.y, (float)sky->a, (float)sky->b, (float)sky->slope) *
+                              lp_sky_scattering(lp_inner(way, sun), (float)sky->base, (float)sky->c, (float)sky->d,
+                                                (float)sky->e));
+    }
+}
+
+enum { PARTS = LP_ROW / LP_LANES };
+
+// Odd and even terms have their own sums, so that neither waits for the other.
+static void work_sums(lp_row *rows, const lp_sums *sums)
+{
+    for (int32_t s = sums->count - 1; s >= 0; s--) {
+        const lp_term *t = sums->terms + (s ? sums->rows[s - 1].end : 0), *end = sums->terms + sums->rows[s].end;
+        float *target = rows[sums->rows[s].target];
+        lp_wide even[PARTS], odd[PARTS];
+        for (int k = 0; k < PARTS; k++) {
+            even[k] = lp_load(target + k * LP_LANES);
+            odd[k] = (end - t) % 2 ? t->weight * lp_load(rows[t->row] + k * LP_LANES) : lp_all(0);
+        }
+        for (t += (end - t) % 2; t < end; t += 2) {
+            for (int k = 0; k < PARTS; k++) {
+                even[k] += t[0].weight * lp_load(rows[t[0].row] + k * LP_LANES);
+                odd[k] += t[1].weight * lp_load(rows[t[1].row] + k * LP_LANES);
+            }
+        }
+        for (int k = 0; k < PARTS; k++) lp_store(target + k * LP_LANES, even[k] + odd[k]);
+    }
+}
+
+// A window sees half of the sky at most, so the rows of zeros are left out.
+static void weigh_rows(lp_row *rows, int count, const float *weights, int moments, lp_row *out)
+{
+    int used[LP_WAVE], used_count = 0;
+    for (int i = 0; i < count; i++) {
+        bool any = false;
+        for (int r = 0; r < LP_ROW; r++) any |= rows[i][r] != 0;
+        used[used_count] = i;
+        used_count += any;
+    }
+    for (int first = 0; first < moments; first += LP_MOMENTS_TOGETHER, weights += LP_MOMENTS_TOGETHER * count) {
+        for (int lane = 0; lane < LP_ROW; lane += LP_LANES) {
+            lp_wide sums[LP_MOMENTS_TOGETHER] = { 0 };
+            for (int i = 0; i < used_count; i++) {
+                lp_wide row = lp_load(rows[used[i]] + lane);
+                for (int m = 0; m < LP_MOMENTS_TOGETHER; m++) sums[m] += weights[m * count + used[i]] * row;
+            }
+            for (int m = 0; m < LP_MOMENTS_TOGETHER; m++) lp_store(out[first + m] + lane, sums[m]);
+        }
+    }
+}
+
+const lp_kernels WITH_LANES(lp_kernels_, LP_LANES) = { LP_LANES,  scatter,      shoot,       meets,
+                                                       shine,     shine_panels, find_ranges, shadow,
+                                                       paint_sky, work_sums,    weigh_rows };

@@ -22,9 +22,12 @@ enum { MOST_CUTS = 18 };
 static void collect(lp_linker *l, const lp_links *links, int i, float lux, const lp_lamp *panel)
 {
     const lp_wave *wave = &links->wave;
-    if (lux > 0 && wave->face[i] >= 0) lux *= lp_tracer_transmittance(l->tracer, links, i);
+    bool to_portal = panel && panel->portal;
+    if (lux > 0 && wave->face[i] >= 0)
+        lux *=
+            lp_tracer_transmittance(l->tracer, links, i, to_portal ? 1.2F * (float)lp_portal_gap(l->tracer) : 0);
     if (lux <= 0) return;
-    if (!panel || !panel->portal) {
+    if (!to_portal) {
         l->lux[wave->tag[i]] += lux * lp_luminance(wave->weight[i]);
         return;
     }

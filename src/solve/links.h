@@ -5,7 +5,7 @@
 #include "solve/job.h"
 #include "solve/scouts.h"
 
-enum { LP_MOST_TOGETHER = 16 };
+enum { LP_MOST_TOGETHER = LP_ROW };
 
 // A ray's tag says which receiver and which set it adds to. A lamp that every set would sample alike is taken
 // once.

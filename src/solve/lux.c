@@ -1,6 +1,7 @@
 // Lux at sensors, in three stages that shards can share.
 //
-// 1. A sample of the sensors goes through the rounds, which fixes the light paths and how many rays each part of the
+// 1. A sample of the sensors goes through the rounds, which fixes the light paths and how many rays each part of
+// the
 //    building needs. Every shard does this alike. A small job is all sample.
 // 2. The others gather once, with the rays of the sampled ones around them. The shards share these.
 // 3. If that leaves too much error, the worst places go through the rounds by themselves. Whoever has all the
@@ -26,6 +27,7 @@ typedef struct solver {
     int32_t stride;
     lp_cache cache;
     lp_rounds sample;
+    double outdoor_lux;
 } solver;
 
 lp_lux_options lp_lux_defaults(void)
@@ -42,7 +44,8 @@ static lp_receiver receiver_at(const solver *s, int32_t spot, bool exposed)
 static int32_t sampled_in(const solver *s, int32_t group)
 {
     int32_t first = group * s->stride;
-    return first + (int32_t)(lp_hash(0, (uint64_t)group) % (uint64_t)lp_min_int(s->stride, s->spots.count - first));
+    return first +
+           (int32_t)(lp_hash(0, (uint64_t)group) % (uint64_t)lp_min_int(s->stride, s->spots.count - first));
 }
 
 static void record(const solver *s, const lp_receiver *receivers, int32_t count, int32_t total, double mean_lux)
@@ -75,9 +78,11 @@ static void gather_others(void *context, int index)
     const lp_receiver *models = s->sample.receivers + (size_t)run * LP_BLOCK;
     lp_receiver block[LP_BLOCK];
     for (int32_t k = 0; k < LP_BLOCK && lp_shard_has_run(s->job, run); k++) {
-        int32_t other = index * LP_BLOCK + k, group = other / (s->stride - 1), spot = group * s->stride + other % (s->stride - 1);
+        int32_t other = index * LP_BLOCK + k, group = other / (s->stride - 1),
+                spot = group * s->stride + other % (s->stride - 1);
         if (group < s->sample.count && (spot += spot >= sampled_in(s, group)) < s->spots.count)
-            block[count++] = receiver_at(s, spot, s->sample.receivers[group].exposed && s->sample.receivers[group].stray > 0);
+            block[count++] =
+                receiver_at(s, spot, s->sample.receivers[group].exposed && s->sample.receivers[group].stray > 0);
     }
     if (count == 0) return;
     for (uint64_t round = 0; block->rays < models->rays; round++)
@@ -102,9 +107,7 @@ static lp_status solve_share(solver *s, lp_error *error)
         totals[MEAN_LUX] = s->sample.mean_lux;
         totals[SAMPLE_ERROR] = job->progress.error;
     }
-    job->progress.round++;
-    job->rays_done = 0;
-    job->rays_planned = rays;
+    lp_job_begin_round(job, rays);
     LP_TRY(lp_job_run(job, runs * (s->stride - 1), gather_others, s, rays, error));
     lp_cache_close(&s->cache);
     return LP_OK;
@@ -125,11 +128,13 @@ static double error_with(const solver *s, double limit, double instead)
 static lp_status mend(solver *s, lp_error *error)
 {
     lp_job *job = s->job;
-    double target = job->options->error, allowed = target * target - pow(lp_stated_error(job, 0), 2), limit = 64 * allowed;
+    double target = job->options->error, allowed = target * target - pow(lp_stated_error(job, 0), 2),
+           limit = 64 * allowed;
     while (limit > allowed && error_with(s, limit, allowed) > target) limit = lp_max(limit / 1.2, allowed);
     LP_ARRAY(lp_receiver) worst = { 0 };
     for (int32_t i = 0; i < s->spots.count; i++)
-        if (s->ledger.records[(size_t)i * WIDTH + VARIANCE] > limit) LP_PUSH(&job->arena, &worst, receiver_at(s, i, job->day.leaky));
+        if (s->ledger.records[(size_t)i * WIDTH + VARIANCE] > limit)
+            LP_PUSH(&job->arena, &worst, receiver_at(s, i, job->day.leaky));
     if (job->arena.failed) return LP_OUT_OF_MEMORY(error);
     lp_rounds rounds = { worst.items, worst.count, target, s->ledger.totals[MEAN_LUX], 0 };
     job->stage++;
@@ -146,13 +151,13 @@ static lp_status hand_over(solver *s, int count, lp_reading *readings, lp_lux_su
     bool *buried = LP_NEW(&s->job->arena, bool, s->spots.count), lit = false;
     if (!buried) return LP_OUT_OF_MEMORY(error);
     lp_job_find_buried(s->job, &s->spots, records + LUX, WIDTH, buried);
-    for (int i = 0; i < count; i++) readings[i] = (lp_reading){ .in_solid = true };
+    for (int i = 0; i < count; i++) readings[i] = (lp_reading){ .in_solid = true, .outdoor_lux = s->outdoor_lux };
     for (int32_t i = 0; i < s->spots.count; i++, records += WIDTH) {
-        readings[s->spots.sensors[i]] = (lp_reading){ records[LUX], records[DIRECT], buried[i] };
+        readings[s->spots.sensors[i]] = (lp_reading){ records[LUX], records[DIRECT], buried[i], s->outdoor_lux };
         lit |= records[LUX] > 0;
     }
-    lp_lux_summary result = { lit ? error_with(s, INFINITY, 0) : 0, (int64_t)totals[PATHS], (int64_t)totals[GATHER_RAYS],
-                              s->job->tracer.kernels->lanes };
+    lp_lux_summary result = { lit ? error_with(s, INFINITY, 0) : 0, (int64_t)totals[PATHS],
+                              (int64_t)totals[GATHER_RAYS], s->job->tracer.kernels->lanes, s->outdoor_lux };
     if (result.error > options->error)
         lp_tell(&options->notices, LP_NOTICE_WARNING,
                 "the work limit was reached at an error of %.2g%%; some sensors get their light through very "
@@ -162,10 +167,12 @@ static lp_status hand_over(solver *s, int count, lp_reading *readings, lp_lux_su
     return LP_OK;
 }
 
-static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_reading *readings, lp_lux_summary *summary, lp_error *error)
+static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_reading *readings,
+                       lp_lux_summary *summary, lp_error *error)
 {
     const lp_lux_options *options = job->options;
-    solver s = { .job = job };
+    bool factor = job->day.sky.slope > 0 && job->sources.lamps.count == 0; // only the overcast sky has a slope
+    solver s = { .job = job, .outdoor_lux = factor && job->day.present ? job->day.sky.diffuse_horizontal_lux : 0 };
     if (!lp_job_place(job, sensors, count, &s.spots)) return LP_OUT_OF_MEMORY(error);
     s.stride = lp_min_int(lp_max_int(s.spots.count / LEAST_SAMPLE, 1), WIDEST_STRIDE);
     s.ledger = (lp_ledger){ .run = LP_BLOCK * s.stride, .width = WIDTH, .total_count = TOTALS };
@@ -175,7 +182,8 @@ static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_read
     if (any && !lp_job_prepare(job, &s.spots, lp_patch_fineness(options->error))) return LP_OUT_OF_MEMORY(error);
     if (any && !options->sharding.parts) LP_TRY(solve_share(&s, error));
     if (options->sharding.out) return lp_ledger_give(&s.ledger, job, error);
-    if (any && s.stride > 1 && s.ledger.totals[SAMPLE_ERROR] <= options->error && error_with(&s, INFINITY, 0) > options->error)
+    if (any && s.stride > 1 && s.ledger.totals[SAMPLE_ERROR] <= options->error &&
+        error_with(&s, INFINITY, 0) > options->error)
         LP_TRY(mend(&s, error));
     return hand_over(&s, count, readings, summary, error);
 }
@@ -187,7 +195,7 @@ lp_status lp_lux_at(lp_plan *plan, const lp_sensor *sensors, int count, const lp
     LP_TRY(lp_scene_daylight(plan->scene, &outdoors, error));
     LP_TRY(lp_check_request(sensors, count, options, error));
     lp_job job;
-    lp_status status = lp_job_open(&job, plan, options, error);
+    lp_status status = lp_job_open(&job, plan, options, true, error);
     if (status == LP_OK) {
         lp_daylight_open(&job.day, plan->scene, &job.tracer, &outdoors.sky, &options->notices);
         status = solve(&job, sensors, count, readings, summary, error);

@@ -126,7 +126,7 @@ static lp_status make_map(mapper *m, lp_plan *plan, const lp_lux_options *option
         lay_grid(m, plan, map, floor, grid);
     }
     lp_reading *readings;
-    lp_lux_summary summary;
+    lp_lux_summary summary = { 0 };
     LP_TRY(lp_read_sensors(plan, &m->sensors, options, &m->scratch, &readings, &summary, error));
     map->error = summary.error;
     for (int32_t i = 0, first = 0; i < map->count; first = m->ends.items[i++]) {

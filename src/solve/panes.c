@@ -65,7 +65,10 @@ static double enclose(const glazier *g, lp_vec3 normal, lp_vec3 along, lp_portal
     }
     lp_vec3 size = lp_sub3(box.max, box.min), middle = lp_along3(box.min, size, 0.5);
     *out = (lp_portal){ lp_along3(lp_along3(lp_scale3(along, middle.x), across, middle.y), normal, middle.z),
-                        normal, { along, across }, { size.x / 2, size.y / 2 }, .glazed = true };
+                        normal,
+                        { along, across },
+                        { size.x / 2, size.y / 2 },
+                        .glazed = true };
     return size.z;
 }
 
@@ -76,7 +79,8 @@ static void offer_members(glazier *g, int32_t seed, lp_vec3 normal, lp_arena *ar
     double depth = 0, flux = 0;
     for (int k = 0; k < 4; k++) {
         lp_vec3 along = k == 0 ? (lp_vec3){ normal.z, 0, -normal.x }
-                               : lp_sub3(lp_face_corner(tracer->shell, seed, k % 3), lp_face_corner(tracer->shell, seed, k - 1));
+                               : lp_sub3(lp_face_corner(tracer->shell, seed, k % 3),
+                                         lp_face_corner(tracer->shell, seed, k - 1));
         along = lp_along3(along, normal, -lp_dot3(along, normal));
         if (lp_length3(along) < 1e-4) continue;
         lp_portal p;
@@ -94,11 +98,13 @@ bool lp_find_panes(lp_daylight *day, lp_arena *arena)
     const lp_tracer *tracer = day->tracer;
     glazier g = { day, lp_arena_on(&arena->allocator), .faces = { 0 } };
     for (int32_t i = 0; i < tracer->shell->faces.count; i++)
-        if (passes(tracer, i) > 0) LP_PUSH(&g.scratch, &g.faces, (lp_keyed){ lp_number_key(-tracer->facets[i].area), i });
+        if (passes(tracer, i) > 0)
+            LP_PUSH(&g.scratch, &g.faces, (lp_keyed){ lp_number_key(-tracer->facets[i].area), i });
     lp_box *boxes = LP_NEW(&g.scratch, lp_box, g.faces.count);
     g.taken = LP_NEW(&g.scratch, bool, g.faces.count);
     if (!g.scratch.failed && lp_sort(&g.scratch, g.faces.items, g.faces.count)) {
-        for (int32_t i = 0; i < g.faces.count; i++) boxes[i] = footprint(lp_face_box(tracer->shell, g.faces.items[i].value));
+        for (int32_t i = 0; i < g.faces.count; i++)
+            boxes[i] = footprint(lp_face_box(tracer->shell, g.faces.items[i].value));
         lp_boxtree_build(&g.tree, &g.scratch, boxes, g.faces.count);
     }
     for (int32_t i = 0; i < g.faces.count && !g.scratch.failed; i++) {

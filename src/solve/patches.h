@@ -32,6 +32,15 @@ static inline int32_t lp_row_start(const lp_facet *facet, int32_t row)
     return row + (int32_t)((float)row * (float)row * facet->spread);
 }
 
+// Of each patch in a row. No light is counted in the hem.
+static inline double lp_patch_area(const lp_tracer *tracer, const lp_facet *f, int32_t row)
+{
+    double within =
+        lp_max(1 - tracer->hem * (1 / f->altitudes[0] + 1 / f->altitudes[1] + 1 / f->altitudes[2]), 1e-3);
+    return f->area * within * within * (2.0 * row + 1) /
+           ((double)f->rows * f->rows * (lp_row_start(f, row + 1) - lp_row_start(f, row)));
+}
+
 // -1 if there is none to trust.
 static inline int32_t lp_landing_patch(const lp_patches *patches, const lp_landing *landing, const lp_wave *wave,
                                        int i)

@@ -10,6 +10,9 @@
 // surfaces.
 #define BLUR 0.25
 
+// By day a few rays find much more light than the rest, and sets that all lack them agree too well.
+#define DAYLIGHT_BLUR 0.4
+
 // The light paths' noise is shared by all the sensors of a room, so it does not average out over them as the
 // gather's does, and one run can be well above its expectation. It counts double.
 #define PATHS_MARGIN 2.0
@@ -78,7 +81,7 @@ double lp_patch_fineness(double error)
 
 double lp_stated_error(const lp_job *job, double mean_variance)
 {
-    return sqrt(mean_variance + pow(BLUR * job->options->error, 2));
+    return sqrt(mean_variance + pow((job->day.present ? DAYLIGHT_BLUR : BLUR) * job->options->error, 2));
 }
 
 static double rays_so_far(const controller *c, const block *b)
@@ -90,7 +93,8 @@ static void gather_batch(void *context, int index)
 {
     const controller *c = context;
     batch b = c->batches.items[index];
-    lp_gather(c->cache, c->receivers + b.first, b.count, b.rays, c->job->stage * MOST_ROUNDS * 2 + (uint64_t)c->job->progress.round);
+    lp_gather(c->cache, c->receivers + b.first, b.count, b.rays,
+              c->job->stage * MOST_ROUNDS * 2 + (uint64_t)c->job->progress.round);
 }
 
 // Returns the rays in them all.
@@ -114,14 +118,14 @@ static lp_status run_round(controller *c, lp_error *error)
     lp_job *job = c->job;
     double rays = list_batches(c);
     if (job->arena.failed) return LP_OUT_OF_MEMORY(error);
-    job->progress.round++;
-    job->rays_done = 0;
-    job->rays_planned = rays + c->next_paths * c->cache->rays_per_path;
+    lp_job_begin_round(job, rays + c->next_paths * c->cache->rays_per_path);
     if (c->next_paths > 0) {
         LP_TRY(lp_cache_add_paths(c->cache, c->next_paths, error));
         // What was gathered from a noisier cache would keep its noise, so it is dropped.
         for (lp_receiver *r = c->receivers; r < c->receivers + c->count; r++)
-            *r = (lp_receiver){ .position = r->position, .normal = r->normal, .sensor = r->sensor, .exposed = r->exposed };
+            *r = (lp_receiver){
+                .position = r->position, .normal = r->normal, .sensor = r->sensor, .exposed = r->exposed
+            };
     }
     c->gather_rays += rays;
     return lp_job_run(job, c->batches.count, gather_batch, c, rays, error);
@@ -137,7 +141,8 @@ static double variance_of(const double *sums, int sets)
 }
 
 // Their sum, where that many have been gathered in all.
-static variance variance_in(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total, double mean_lux)
+static variance variance_in(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total,
+                            double mean_lux)
 {
     int sets = job->gather_sets;
     // A variance from few sets is itself unsure: add twice its standard error.
@@ -165,12 +170,13 @@ static void measure(controller *c)
     for (block *b = c->blocks; b < c->blocks + c->block_count; b++) {
         variance v = variance_in(c->job, c->receivers + b->first, b->count, c->measured, c->mean_lux);
         b->share = (variance){ v.paths / c->measured, v.gather / c->measured, v.joint / c->measured };
-        c->noise = (variance){ c->noise.paths + b->share.paths, c->noise.gather + b->share.gather, c->noise.joint + b->share.joint };
+        c->noise = (variance){ c->noise.paths + b->share.paths, c->noise.gather + b->share.gather,
+                               c->noise.joint + b->share.joint };
     }
 }
 
-// Where a block has met stray daylight, or has hardly any light, it looks for strays in earnest from now on. Returns
-// whether any that is dark has yet to, and plans a round for just those.
+// Where a block has met stray daylight, or has hardly any light, it looks for strays in earnest from now on.
+// Returns whether any that is dark has yet to, and plans a round for just those.
 static bool expose(controller *c)
 {
     bool any = false;
@@ -195,7 +201,8 @@ static double total_of(variance v)
     return v.paths + v.gather + v.joint;
 }
 
-double lp_block_variance(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total, double mean_lux)
+double lp_block_variance(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total,
+                         double mean_lux)
 {
     return total_of(variance_in(job, receivers, count, total, mean_lux)) / count;
 }
@@ -282,11 +289,17 @@ static void plan_pilot(controller *c)
 lp_status lp_run_rounds(lp_cache *cache, lp_rounds *rounds, lp_error *error)
 {
     lp_job *job = cache->job;
-    controller c = { job, cache, rounds->receivers, rounds->count, .block_count = (rounds->count + BLOCK - 1) / BLOCK, .given_mean = rounds->mean_lux };
+    controller c = { job,
+                     cache,
+                     rounds->receivers,
+                     rounds->count,
+                     .block_count = (rounds->count + BLOCK - 1) / BLOCK,
+                     .given_mean = rounds->mean_lux };
     c.blocks = LP_NEW(&job->arena, block, c.block_count);
     if (!c.blocks) return LP_OUT_OF_MEMORY(error);
     double target = rounds->error, blur = pow(lp_stated_error(job, 0), 2);
-    double limit = (LIMIT_FLOOR + LIMIT_EACH * (c.count + job->sources.lamps.count)) * lp_max(pow(0.02 / target, 2), 1);
+    double limit =
+        (LIMIT_FLOOR + LIMIT_EACH * (c.count + job->sources.lamps.count)) * lp_max(pow(0.02 / target, 2), 1);
     job->progress.round = 0;
     plan_pilot(&c);
     for (;;) {
@@ -295,7 +308,8 @@ lp_status lp_run_rounds(lp_cache *cache, lp_rounds *rounds, lp_error *error)
         job->progress.error = lp_stated_error(job, total_of(c.noise));
         double tries = job->sources.lamps.count > 0 ? cache->paths : 4 * c.gather_rays;
         bool whole = c.measured == c.count, unsure = c.mean_lux == 0 && tries < PATHS_FOR_DARK;
-        bool spent = c.gather_rays + cache->paths * cache->rays_per_path > limit || job->progress.round >= MOST_ROUNDS;
+        bool spent =
+            c.gather_rays + cache->paths * cache->rays_per_path > limit || job->progress.round >= MOST_ROUNDS;
         bool unexposed = job->day.present && expose(&c), reached = job->progress.error <= target && !unsure;
         if (whole && (spent || (reached && !unexposed))) break;
         if (whole && reached) continue;

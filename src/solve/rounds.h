@@ -25,7 +25,8 @@ typedef struct lp_rounds {
 lp_status lp_run_rounds(lp_cache *cache, lp_rounds *rounds, lp_error *error);
 
 // The mean relative variance of a block of receivers, out of that many in all.
-double lp_block_variance(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total, double mean_lux);
+double lp_block_variance(const lp_job *job, const lp_receiver *receivers, int32_t count, int32_t total,
+                         double mean_lux);
 
 static inline double lp_receiver_lux(const lp_receiver *receiver)
 {

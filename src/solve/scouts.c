@@ -68,17 +68,21 @@ void lp_look_at_sun(lp_scouts *s, lp_errand errand, lp_float3 way, int32_t sun, 
     add_beam(s, errand, way, (struct lp_scout){ errand.from, errand.portal, sun, route, false });
 }
 
-// Each look stands for as many as there are suns. They are a golden stride apart, from a random start.
-void lp_look_for_sun(lp_scouts *s, lp_errand errand, lp_float3 normal, lp_route route)
+// If they are not all taken, they are a golden stride apart, from a random start.
+void lp_look_for_sun(lp_scouts *s, lp_errand errand, lp_float3 normal, int32_t count, lp_route route)
 {
     const lp_daylight *day = s->day;
-    lp_rgb weight = lp_rgb_scale(errand.weight, (float)day->sun_count / (float)day->suns_each);
+    if ((count = lp_min_int(count, day->sun_count)) == 0) return;
+    lp_rgb weight = lp_rgb_scale(errand.weight, (float)day->sun_count / (float)count);
     if (s->turn == 0) s->turn = (uint32_t)lp_random_bits(&s->stream);
-    for (int k = 0; k < day->suns_each && day->sun_count > 0; k++) {
-        int32_t sun = (int32_t)((uint64_t)(s->turn += LP_GOLDEN) * (uint64_t)day->sun_count >> 32);
+    for (int32_t k = 0; k < count; k++) {
+        int32_t sun = count == day->sun_count
+                          ? k
+                          : (int32_t)((uint64_t)(s->turn += LP_GOLDEN) * (uint64_t)day->sun_count >> 32);
         float cosine = (float)lp_dot3(lp_widen(normal), lp_widen(day->suns[sun]));
         errand.weight = lp_rgb_scale(weight, cosine);
-        if (cosine > 0) add_beam(s, errand, day->suns[sun], (struct lp_scout){ errand.from, errand.portal, sun, route, true });
+        if (cosine > 0)
+            add_beam(s, errand, day->suns[sun], (struct lp_scout){ errand.from, errand.portal, sun, route, true });
     }
 }
 
@@ -88,12 +92,14 @@ static bool bounce(lp_scouts *s, int i, int to, lp_float3 at, lp_float3 normal, 
     lp_wave *wave = &s->wave;
     struct lp_scout scout = s->scouts[i];
     if (!scout.bounced) {
-        s->report(s->user, &(lp_sighting){ LP_SAW_SURFACE, wave->tag[i], scout.portal, at, scout.first, wave->weight[i], 0, false });
+        s->report(s->user, &(lp_sighting){ LP_SAW_SURFACE, wave->tag[i], scout.portal, at, scout.first,
+                                           wave->weight[i], 0, false });
         if (s->stop_at_surfaces && scout.portal >= 0) return false;
     }
     float chance = scout.bounced ? lp_luminance(albedo) : (float)(lp_luminance(albedo) > 0);
     if (lp_random(&s->stream) >= chance) return false;
-    lp_errand errand = { at, lp_rgb_scale(lp_rgb_times(wave->weight[i], albedo), 1 / chance), wave->tag[i], scout.portal };
+    lp_errand errand = { at, lp_rgb_scale(lp_rgb_times(wave->weight[i], albedo), 1 / chance), wave->tag[i],
+                         scout.portal };
     put_ray(wave, to, errand, normal);
     uint64_t bits = lp_random_bits(&s->stream);
     wave->exponent[to] = LP_MATT;
@@ -102,7 +108,7 @@ static bool bounce(lp_scouts *s, int i, int to, lp_float3 at, lp_float3 normal, 
     scout.bounced = true;
     s->scouts[to] = scout;
     errand.weight = lp_rgb_scale(errand.weight, (float)(1 / LP_PI));
-    lp_look_for_sun(s, errand, normal, LP_BY_NO_PORTAL);
+    lp_look_for_sun(s, errand, normal, s->day->suns_each, LP_BY_NO_PORTAL);
     return true;
 }
 
@@ -112,24 +118,28 @@ static bool leave(lp_scouts *s, int i, int to, lp_float3 from, lp_float3 way)
     const lp_daylight *day = s->day;
     float drop = from.y - day->ground_height, grey = day->ground_reflectance;
     if (day->shadowed && drop >= 0 && drop < -way.y * OPEN_GROUND * (float)day->tracer->shell->reach)
-        return bounce(s, i, to, (lp_float3){ from.x - way.x * drop / way.y, day->ground_height, from.z - way.z * drop / way.y },
-                      (lp_float3){ 0, 1, 0 }, (lp_rgb){ grey, grey, grey });
-    s->report(s->user, &(lp_sighting){ LP_SAW_SKY, s->wave.tag[i], s->scouts[i].portal, from, way, s->wave.weight[i], 0,
-                                       s->scouts[i].bounced });
+        return bounce(
+            s, i, to,
+            (lp_float3){ from.x - way.x * drop / way.y, day->ground_height, from.z - way.z * drop / way.y },
+            (lp_float3){ 0, 1, 0 }, (lp_rgb){ grey, grey, grey });
+    s->report(s->user, &(lp_sighting){ LP_SAW_SKY, s->wave.tag[i], s->scouts[i].portal, from, way,
+                                       s->wave.weight[i], 0, s->scouts[i].bounced });
     return false;
 }
 
-static bool advance(lp_scouts *s, int i, int to)
+// `gated` is whether it meets a portal at all, from either side.
+static bool advance(lp_scouts *s, int i, int to, bool gated)
 {
     const lp_tracer *tracer = s->day->tracer;
     lp_wave *wave = &s->wave;
     lp_float3 from = lp_column_get(&wave->origin, i), way = lp_column_get(&wave->direction, i);
     lp_landing landing;
-    if (lp_next_portal(s->day, from, way, 0, wave->distance[i]).face >= 0) return false;
+    if (gated && lp_next_portal(s->day, from, way, 0, wave->distance[i]).face >= 0) return false;
     if (wave->face[i] < 0) return leave(s, i, to, from, way);
     if (!lp_land(tracer, wave, i, &landing)) return false;
     if (!landing.surface->pane)
-        return bounce(s, i, to, lp_landing_point(tracer, &landing, wave, i, 1), landing.normal, landing.surface->albedo);
+        return bounce(s, i, to, lp_landing_point(tracer, &landing, wave, i, 1), landing.normal,
+                      landing.surface->albedo);
     s->scouts[to] = s->scouts[i];
     return lp_cross_pane(tracer, &landing, wave, i, to, lp_random(&s->stream)) != LP_ABSORBED;
 }
@@ -139,8 +149,11 @@ static void flush_wave(lp_scouts *s)
     const lp_tracer *tracer = s->day->tracer;
     for (int leg = 0; s->wave.count > 0; leg++) {
         tracer->kernels->scatter(tracer->scene, &s->wave, leg == 0);
+        int32_t gates[LP_WAVE];
+        if (s->day->gates) tracer->kernels->meets(s->day->gates, &s->wave, gates);
         int alive = 0;
-        for (int i = 0; i < s->wave.count && leg < MOST_LEGS; i++) alive += advance(s, i, alive);
+        for (int i = 0; i < s->wave.count && leg < MOST_LEGS; i++)
+            alive += advance(s, i, alive, s->day->gates && gates[i] >= 0);
         s->wave.count = alive;
     }
 }

@@ -1,7 +1,7 @@
 // Rays that go backward in search of the sky and the sun, and report what they find.
 //
-// A scout bounces about until it gets away, and looks for the sun from each surface that it meets. It gives up if it
-// goes out through a portal, since that light is the portal's to bring.
+// A scout bounces about until it gets away, and looks for the sun from each surface that it meets. It gives up if
+// it goes out through a portal, since that light is the portal's to bring.
 #ifndef LP_SOLVE_SCOUTS_H
 #define LP_SOLVE_SCOUTS_H
 
@@ -65,8 +65,9 @@ void lp_scout_around(lp_scouts *scouts, lp_errand errand, lp_float3 normal, floa
 // Toward one sun. `way` is that sun's.
 void lp_look_at_sun(lp_scouts *scouts, lp_errand errand, lp_float3 way, int32_t sun, lp_route route);
 
-// From a surface, toward the next of the day's suns. The weight is of the lux on that surface.
-void lp_look_for_sun(lp_scouts *scouts, lp_errand errand, lp_float3 normal, lp_route route);
+// From a surface, toward that many of the day's suns, which stand for them all. The weight is of the lux on that
+// surface.
+void lp_look_for_sun(lp_scouts *scouts, lp_errand errand, lp_float3 normal, int32_t count, lp_route route);
 
 // Traces those that are waiting.
 void lp_flush_scouts(lp_scouts *scouts);

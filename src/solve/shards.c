@@ -26,7 +26,8 @@ static uint64_t fingerprint(const lp_job *job, const lp_spots *spots, uint64_t h
     hash = HASH(HASH(lp_hash_text(lp_hash(hash, job->options->seed), LP_VERSION), numbers), day->sky);
     hash = lp_hash_bytes(hash, shell->vertices.items, (size_t)shell->vertices.count * sizeof(lp_float3));
     LP_EACH (const lp_face, face, shell->faces) hash = HASH(HASH(hash, face->corners), face->surfaces);
-    LP_EACH (const lp_surface, s, shell->surfaces) hash = HASH(HASH(HASH(hash, s->albedo), s->transmissivity), s->shade);
+    LP_EACH (const lp_surface, s, shell->surfaces)
+        hash = HASH(HASH(HASH(hash, s->albedo), s->transmissivity), s->shade);
     LP_EACH (const lp_lamp, lamp, job->sources.lamps) {
         const float sizes[] = { lamp->half_width, lamp->half_height, lamp->door_spread, lamp->door_depth };
         hash = HASH(HASH(HASH(hash, lamp->emitter), lamp->c0), sizes);
@@ -40,22 +41,26 @@ lp_status lp_ledger_open(lp_ledger *ledger, lp_job *job, const lp_spots *spots, 
 {
     const lp_sharding *s = &job->options->sharding;
     if (s->out && !(s->count <= MOST_SHARDS && s->index >= 0 && s->index < s->count))
-        return LP_REFUSE(error, "there is no shard %d of %d; give from 1 to at most %d", s->index + 1, s->count, MOST_SHARDS);
+        return LP_REFUSE(error, "there is no shard %d of %d; give from 1 to at most %d", s->index + 1, s->count,
+                         MOST_SHARDS);
     if (s->out || s->parts) ledger->job = fingerprint(job, spots, salt);
     ledger->spots = spots->count;
-    ledger->records = LP_NEW(&job->arena, double, (size_t)spots->count *ledger->width);
+    ledger->records = LP_NEW(&job->arena, double, (size_t)spots->count * ledger->width);
     ledger->totals = LP_NEW(&job->arena, double, ledger->total_count);
     return job->arena.failed ? LP_OUT_OF_MEMORY(error) : LP_OK;
 }
 
-// Copies a shard's records to the part, or from it, or nowhere if it has no numbers. Returns how many numbers it has.
+// Copies a shard's records to the part, or from it, or nowhere if it has no numbers. Returns how many numbers it
+// has.
 static int64_t move_records(const lp_ledger *ledger, const lp_part *part, bool to_part)
 {
     int64_t at = ledger->total_count;
-    for (int64_t first = (int64_t)part->index * ledger->run; first < ledger->spots; first += (int64_t)part->count * ledger->run) {
+    for (int64_t first = (int64_t)part->index * ledger->run; first < ledger->spots;
+         first += (int64_t)part->count * ledger->run) {
         size_t count = (size_t)lp_min_int(ledger->run, ledger->spots - (int32_t)first) * ledger->width;
         double *own = ledger->records + first * ledger->width;
-        if (part->numbers) memcpy(to_part ? part->numbers + at : own, to_part ? own : part->numbers + at, count * sizeof *own);
+        if (part->numbers)
+            memcpy(to_part ? part->numbers + at : own, to_part ? own : part->numbers + at, count * sizeof *own);
         at += (int64_t)count;
     }
     return at;
@@ -78,19 +83,25 @@ static lp_status check_parts(const lp_ledger *ledger, lp_job *job, lp_error *err
 {
     const lp_sharding *s = &job->options->sharding;
     int count = s->part_count > 0 ? s->parts->count : 0;
-    if (count < 1 || count > MOST_SHARDS) return LP_REFUSE(error, "there are no shards to merge; give each one's part");
+    if (count < 1 || count > MOST_SHARDS)
+        return LP_REFUSE(error, "there are no shards to merge; give each one's part");
     bool *present = LP_NEW(&job->arena, bool, count);
     if (!present) return LP_OUT_OF_MEMORY(error);
     for (const lp_part *p = s->parts; p < s->parts + s->part_count; p++) {
         if (p->count != count || p->index < 0 || p->index >= count)
-            return LP_REFUSE(error, "shard %d/%d does not belong with shard %d/%d; give the parts of one run", p->index + 1,
-                             p->count, s->parts->index + 1, count);
+            return LP_REFUSE(error, "shard %d/%d does not belong with shard %d/%d; give the parts of one run",
+                             p->index + 1, p->count, s->parts->index + 1, count);
         if (p->job != ledger->job)
-            return LP_REFUSE(error, "shard %d/%d does not belong here: it was solved for another building, sensors, weather or "
-                                    "options, or by another version; run it again", p->index + 1, count);
-        if (present[p->index]) return LP_REFUSE(error, "shard %d/%d is there twice; give each once", p->index + 1, count);
+            return LP_REFUSE(
+                error,
+                "shard %d/%d does not belong here: it was solved for another building, sensors, weather or "
+                "options, or by another version; run it again",
+                p->index + 1, count);
+        if (present[p->index])
+            return LP_REFUSE(error, "shard %d/%d is there twice; give each once", p->index + 1, count);
         if (p->size != move_records(ledger, &(lp_part){ .index = p->index, .count = count }, false))
-            return LP_REFUSE(error, "shard %d/%d has the wrong amount of results; run it again", p->index + 1, count);
+            return LP_REFUSE(error, "shard %d/%d has the wrong amount of results; run it again", p->index + 1,
+                             count);
         present[p->index] = true;
     }
     for (int i = 0; i < count; i++)

@@ -163,7 +163,7 @@ static void add_strip(lister *l, lp_lamp lamp, double lumens)
     }
 }
 
-static void add_light(lister *l, const lp_light_def *light, double lumens, uint64_t seed)
+static void add_light(lister *l, const lp_light_def *light, double lumens)
 {
     lp_aim aim = lp_light_aim(light);
     lp_lamp lamp = { .emitter = { .axis = lp_narrow(aim.nadir),
@@ -172,7 +172,7 @@ static void add_light(lister *l, const lp_light_def *light, double lumens, uint6
                      .light = light,
                      .c0 = lp_narrow(aim.c0),
                      .c90 = lp_narrow(aim.c90),
-                     .seed = lp_hash_text(seed, light->id),
+                     .seed = lp_hash_text(l->sources->seed, light->id),
                      .ceiling = INFINITY };
     lp_profile_id profile = lp_profile_find(l->scene, light->profile);
     if (profile.generation) {
@@ -191,17 +191,17 @@ static void warn(const lp_notices *notices, lp_roll *roll, const char *what)
     if (roll->count) lp_tell(notices, LP_NOTICE_WARNING, "%s: %s", what, lp_roll_text(roll));
 }
 
-lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer, uint64_t seed,
+lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer,
                           const lp_notices *notices, lp_arena *arena, lp_error *error)
 {
     lp_roll buried = { 0 }, partly = { 0 }, housed = { 0 };
-    *sources = (lp_sources){ .seed = seed, .clearance = fmaxf(LP_IN_SURFACE, 2 * tracer->lift) };
     lp_beam_table *tables = LP_NEW(arena, lp_beam_table, lp_slot_count(scene, LP_PROFILES));
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
-        double lumens = lp_light_lumens(scene, light) * lp_light_level(scene, light) * scene->settings->maintenance_factor;
+        double lumens =
+            lp_light_lumens(scene, light) * lp_light_level(scene, light) * scene->settings->maintenance_factor;
         if (lumens < 1e-12 || arena->failed) continue;
         lister l = { sources, scene, tracer, arena, tables, 0, 0, false };
-        add_light(&l, light, lumens, seed);
+        add_light(&l, light, lumens);
         if (l.buried > 0) lp_roll_add(l.buried == l.tried ? &buried : &partly, light->id);
         if (l.housed) lp_roll_add(&housed, light->id);
         if (sources->lamps.count > MOST_LAMPS)

@@ -7,8 +7,8 @@
 // From very close, a broad hot spot is easy for gather rays to find and its points are too sparse. There the
 // receiver leaves the points out, and its rays take all the light at the place that they hit.
 //
-// A portal (solve/daylight.h) is a panel whose rays each find out how bright they are. The sun through it is a second
-// lamp, which a receiver does not take, and all of whose patch of sunlight is a hot spot.
+// A portal (solve/daylight.h) is a panel whose rays each find out how bright they are. The sun through it is a
+// second lamp, which a receiver does not take, and all of whose patch of sunlight is a hot spot.
 #ifndef LP_SOLVE_SOURCES_H
 #define LP_SOLVE_SOURCES_H
 
@@ -51,7 +51,7 @@ typedef struct lp_lamp {
     uint64_t seed;
     float ceiling;                    // in lux per lumen; infinite if the lamp has no hot spot
     int32_t first_spark, spark_count; // its hot spot's points, each with the flux of the whole spot
-    lp_portal *portal; // then there is no `light`, and its lumens are a guess
+    lp_portal *portal;                // then there is no `light`, and its lumens are a guess
     bool sun;
     float correction; // of that guess, for each cd/m2 that a ray finds or each lux of the sun's
 } lp_lamp;
@@ -79,8 +79,8 @@ typedef struct lp_sources {
     float clearance;
 } lp_sources;
 
-// Lists the lamps that shine, and tells of those that are buried.
-lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer, uint64_t seed,
+// Lists the lamps that shine, and tells of those that are buried. `seed` and `clearance` must be set.
+lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer,
                           const lp_notices *notices, lp_arena *arena, lp_error *error);
 
 // False if memory ran out.

@@ -15,8 +15,7 @@ static bool is_near(lp_vec3 p)
     return fabs(p.x) <= LP_FURTHEST && fabs(p.y) <= LP_FURTHEST && fabs(p.z) <= LP_FURTHEST;
 }
 
-lp_status lp_check_request(const lp_sensor *sensors, int count,
-                               const lp_lux_options *options, lp_error *error)
+lp_status lp_check_request(const lp_sensor *sensors, int count, const lp_lux_options *options, lp_error *error)
 {
     if (!(options->error >= 0.0005 && options->error <= 0.5))
         return LP_REFUSE(error, "error: %g is out of range; give a share from 0.0005 to 0.5", options->error);
@@ -46,7 +45,8 @@ static lp_vec3 settle(const lp_tracer *tracer, lp_vec3 at, lp_vec3 normal)
 bool lp_job_place(lp_job *job, const lp_sensor *sensors, int count, lp_spots *out)
 {
     const lp_shell *shell = &job->shell;
-    *out = (lp_spots){ LP_NEW(&job->arena, lp_float3, count), LP_NEW(&job->arena, lp_float3, count), LP_NEW(&job->arena, int32_t, count), 0 };
+    *out = (lp_spots){ LP_NEW(&job->arena, lp_float3, count), LP_NEW(&job->arena, lp_float3, count),
+                       LP_NEW(&job->arena, int32_t, count), 0 };
     for (int i = 0; i < count && !job->arena.failed; i++) {
         lp_vec3 normal = lp_unit3(sensors[i].normal),
                 at = lp_add3(sensors[i].position, lp_scale3(normal, STAND_OFF));
@@ -80,7 +80,8 @@ static bool find_portals(lp_job *job, const lp_spots *spots, lp_box3 near)
 bool lp_job_prepare(lp_job *job, const lp_spots *spots, double fineness)
 {
     lp_float3 places[SURVEYED];
-    for (int i = 0; i < SURVEYED; i++) places[i] = spots->places[(int64_t)(2 * i + 1) * spots->count / (2 * SURVEYED)];
+    for (int i = 0; i < SURVEYED; i++)
+        places[i] = spots->places[(int64_t)(2 * i + 1) * spots->count / (2 * SURVEYED)];
     job->surroundings = lp_survey_surroundings(&job->tracer, places, SURVEYED);
     double path = job->surroundings.free_path;
     lp_box3 focus = job->surroundings.box;
@@ -89,7 +90,8 @@ bool lp_job_prepare(lp_job *job, const lp_spots *spots, double fineness)
     LP_EACH (const lp_lamp, lamp, job->sources.lamps)
         if (!lamp->portal) focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
     lp_vec3 margin = { path, path, path };
-    job->patches = (lp_patches){ .size = fineness * path, .focus = { lp_sub3(focus.min, margin), lp_add3(focus.max, margin) } };
+    job->patches = (lp_patches){ .size = fineness * path,
+                                 .focus = { lp_sub3(focus.min, margin), lp_add3(focus.max, margin) } };
     lp_patches_cut(&job->patches, &job->tracer);
     return lp_sources_build_tree(&job->sources, &job->arena) &&
            lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, job->options->error,
@@ -104,11 +106,13 @@ void lp_job_find_buried(const lp_job *job, const lp_spots *spots, const double *
     double backs = 0, lit = 0;
     if (!lp_shell_has_meshes(&job->shell)) return;
     for (int32_t i = 0; i < spots->count; i += spots->count / SURVEYED + 1) {
-        lp_outlook outlook = lux[(size_t)i * stride] > 0 ? lp_survey_outlook(&job->tracer, spots->places[i]) : (lp_outlook){ 0 };
+        lp_outlook outlook =
+            lux[(size_t)i * stride] > 0 ? lp_survey_outlook(&job->tracer, spots->places[i]) : (lp_outlook){ 0 };
         backs += outlook.backs;
         lit += outlook.enclosed;
     }
     for (int32_t i = 0; i < spots->count; i++)
-        buried[i] = lux[(size_t)i * stride] == 0 &&
-                    lp_outlook_is_solid(lp_survey_outlook(&job->tracer, spots->places[i]), lit > 0 ? backs / lit : 0.5);
+        buried[i] =
+            lux[(size_t)i * stride] == 0 &&
+            lp_outlook_is_solid(lp_survey_outlook(&job->tracer, spots->places[i]), lit > 0 ? backs / lit : 0.5);
 }

@@ -158,7 +158,7 @@ lp_hit lp_shoot(void *scene, lp_float3 from, lp_float3 way, float start, float r
     return (lp_hit){ (int32_t)ray.hit.primID, ray.ray.tfar };
 }
 
-float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, int i)
+float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, int i, float gap)
 {
     const lp_wave *wave = &links->wave;
     lp_float3 from = lp_column_get(&wave->origin, i), d = lp_column_get(&wave->direction, i);
@@ -170,6 +170,7 @@ float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, in
                                .cosine = (float)fabs(lp_dot3(lp_widen(facet->normal), lp_widen(d))) };
         share *= lp_landing_shares(&landing).transmitted;
         float length = (float)lp_length3(lp_sub3(lp_widen(lp_column_get(&links->emitter, i)), lp_widen(from)));
+        if ((length - hit.distance) * landing.cosine < gap) break;
         hit = lp_tracer_shoot(tracer, from, d, lp_just_past(tracer, hit.distance), length);
     }
     return share;

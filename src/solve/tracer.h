@@ -52,7 +52,8 @@ typedef struct lp_hit {
 // One ray by itself, along a unit vector.
 lp_hit lp_shoot(void *scene, lp_float3 from, lp_float3 way, float start, float reach);
 
-static inline lp_hit lp_tracer_shoot(const lp_tracer *tracer, lp_float3 from, lp_float3 way, float start, float reach)
+static inline lp_hit lp_tracer_shoot(const lp_tracer *tracer, lp_float3 from, lp_float3 way, float start,
+                                     float reach)
 {
     return lp_shoot(tracer->scene, from, way, start, reach);
 }
@@ -66,11 +67,13 @@ static inline float lp_just_past(const lp_tracer *tracer, float distance)
 // `face` may be -1.
 static inline bool lp_is_pane(const lp_tracer *tracer, int32_t face)
 {
-    return face >= 0 && tracer->facets[face].surfaces[0] >= 0 && tracer->shell->surfaces.items[tracer->facets[face].surfaces[0]].pane;
+    return face >= 0 && tracer->facets[face].surfaces[0] >= 0 &&
+           tracer->shell->surfaces.items[tracer->facets[face].surfaces[0]].pane;
 }
 
-// The share of light that gets along link i, which something is in the way of.
-float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, int i);
+// The share of light that gets along link i, which something is in the way of. A pane that is within `gap` of its
+// end is known to be the last.
+float lp_tracer_transmittance(const lp_tracer *tracer, const lp_links *links, int i, float gap);
 
 // Where a ray of a wave has arrived.
 typedef struct lp_landing {
@@ -154,7 +157,8 @@ static inline void lp_pass_pane(const lp_tracer *tracer, const lp_landing *landi
 typedef enum lp_crossing { LP_ABSORBED, LP_PASSED, LP_MIRRORED } lp_crossing;
 
 // The same for a backward ray, with its weight and tag. A number from 0 to 1 picks which way it goes.
-static inline lp_crossing lp_cross_pane(const lp_tracer *tracer, const lp_landing *landing, lp_wave *wave, int i, int to, float choice)
+static inline lp_crossing lp_cross_pane(const lp_tracer *tracer, const lp_landing *landing, lp_wave *wave, int i,
+                                        int to, float choice)
 {
     lp_pane_shares shares = lp_landing_shares(landing);
     float kept = shares.transmitted + shares.reflected;

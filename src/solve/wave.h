@@ -5,6 +5,7 @@
 
 #include "base/color.h"
 #include "base/vec.h"
+#include "lumenplan/sky.h"
 
 enum { LP_WAVE = 512 };
 
@@ -59,6 +60,27 @@ typedef struct lp_panel_links {
     float clearance;
 } lp_panel_links;
 
+// One number for each of a few receivers.
+enum { LP_ROW = 16, LP_MOMENTS_TOGETHER = 8 };
+typedef float lp_row[LP_ROW];
+
+// Each sum adds some rows, by their weights, to another.
+typedef struct lp_term {
+    int32_t row;
+    float weight;
+} lp_term;
+
+typedef struct lp_sum_row {
+    int32_t target;
+    int32_t end; // of its terms, which start where the last sum's end
+} lp_sum_row;
+
+typedef struct lp_sums {
+    lp_sum_row *rows;
+    lp_term *terms;
+    int32_t count;
+} lp_sums;
+
 typedef struct lp_kernels {
     int lanes;
 
@@ -69,6 +91,9 @@ typedef struct lp_kernels {
 
     // The same for rays that have their `direction` already.
     void (*shoot)(void *scene, lp_wave *wave, bool coherent);
+
+    // Whether each ray of a traced wave meets anything in another scene on its way. The list has room for a wave.
+    void (*meets)(void *scene, const lp_wave *wave, int32_t *faces);
 
     // In: a receiver (`origin`, `normal`) and a beam (`emitter`, `axis`, `exponent`). Out: the unshadowed lux per
     // lumen in `strength`.
@@ -84,6 +109,16 @@ typedef struct lp_kernels {
 
     // Where `strength` is above 0, finds the `face` that is in the way, with `direction` and `distance`.
     void (*shadow)(void *scene, lp_links *links, bool coherent);
+
+    // The sky's luminance in those directions, without its scale. `count` is a multiple of LP_ROW.
+    void (*paint_sky)(const lp_column3 *ways, int count, const lp_sky *sky, float *out);
+
+    // From the last sum to the first.
+    void (*work_sums)(lp_row *rows, const lp_sums *sums);
+
+    // For each moment, adds up at most a wave of rows by that moment's `count` weights. `weights` and `out` have
+    // room for LP_MOMENTS_TOGETHER more moments.
+    void (*weigh_rows)(lp_row *rows, int count, const float *weights, int moments, lp_row *out);
 } lp_kernels;
 
 // The widest that the processor has, up to `most_lanes`.

@@ -3,8 +3,6 @@
 #include "formats/radiance/writer.h"
 #include "light/profile.h"
 
-#define EFFICACY 179.0 // lumens to Radiance's watt
-
 // In metres: the radius of a point, which must fit between a seat and its surface; and how far apart the points of
 // a strip or of a luminous opening are.
 #define RADIUS 0.0004
@@ -99,7 +97,7 @@ static void put_points(lp_text *text, const lp_job *job, const lp_lamp *lamp, in
     int rows = spread ? (int)lp_clamp(ceil(2 * lamp->half_height / SPACING), 1, MOST_ACROSS) : 1;
     lp_text_put(text, "%s illum l%d 0 0 3", patterned ? "beam" : "void", index);
     lp_put_radiance_color(text, lamp->emitter.lumens,
-                          1 / (EFFICACY * 4 * LP_PI * LP_PI * RADIUS * RADIUS * columns * rows));
+                          1 / (LP_RADIANCE_EFFICACY * 4 * LP_PI * LP_PI * RADIUS * RADIUS * columns * rows));
     for (int i = 0; i < columns * rows; i++) {
         int row = i / columns, column = i % columns;
         lp_text_put(text, "\nl%d sphere l%d.%d 0 0 4", index, index, i);
@@ -152,7 +150,8 @@ static void put_panel(lp_text *text, const lp_job *job, const lp_lamp *lamp, int
     int slats = whole ? 1 : (int)lp_clamp(ceil(2 * breadth / SLAT_SPACING - 1e-3), 1, MOST_ACROSS);
     double thickness = whole ? breadth : lp_min(breadth, SLAT_WIDTH / 2);
     lp_text_put(text, "void illum l%d 0 0 3", index);
-    lp_put_radiance_color(text, lamp->emitter.lumens, 1 / (EFFICACY * LP_PI * 4 * length * thickness * slats));
+    lp_put_radiance_color(text, lamp->emitter.lumens,
+                          1 / (LP_RADIANCE_EFFICACY * LP_PI * 4 * length * thickness * slats));
     for (int i = 0; i < slats; i++) {
         double middle = breadth * ((2.0 * i + 1) / slats - 1);
         lp_text_put(text, "\nl%d polygon l%d.%d 0 0 12", index, index, i);

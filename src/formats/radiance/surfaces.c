@@ -90,17 +90,20 @@ lp_status lp_radiance_scene(lp_plan *plan, const lp_notices *notices, lp_bytes *
     lp_job job;
     *out = (lp_bytes){ 0 };
     if (notices) options.notices = *notices;
-    lp_status status = lp_job_open(&job, plan, &options, error);
+    lp_status status = lp_job_open(&job, plan, &options, true, error);
     if (status == LP_OK) {
         lp_text text = lp_text_on(&plan->allocator);
-        lp_text_put(
-            &text,
-            "# Written by lumenplan " LP_VERSION ". Metres, with Z up: lumenplan's (x, y, z) is (x, -z, y) here.\n"
-            "# lux = 179 (0.265 r + 0.670 g + 0.065 b), of what rtrace -I gives.\n"
-            "# The lamps that are on, with their dimming and the maintenance factor. There is no daylight.\n\n");
+        lp_text_put(&text, "# Written by lumenplan " LP_VERSION
+                           ". Metres, with Z up: lumenplan's (x, y, z) is (x, -z, y) here.\n"
+                           "# lux = 179 (0.265 r + 0.670 g + 0.065 b), of what rtrace -I gives.\n"
+                           "# The lamps that are on, with their dimming and the maintenance factor.\n\n");
         put_materials(&text, &job.shell);
         put_faces(&text, &job.shell);
         lp_put_radiance_lamps(&text, &job);
+        lp_outdoors outdoors;
+        if (lp_scene_daylight(plan->scene, &outdoors, NULL) == LP_OK)
+            lp_daylight_open(&job.day, plan->scene, &job.tracer, &outdoors.sky, notices);
+        if (job.day.present) lp_put_radiance_sky(&text, &job);
         status = lp_text_finish(&text, out, error);
     }
     lp_job_close(&job);

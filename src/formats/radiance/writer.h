@@ -5,6 +5,9 @@
 #include "base/text.h"
 #include "solve/job.h"
 
+// Lumens to one of its watts.
+#define LP_RADIANCE_EFFICACY 179.0
+
 // Radiance has Z up.
 static inline lp_vec3 lp_to_radiance(lp_vec3 p)
 {
@@ -18,5 +21,6 @@ void lp_put_radiance_point(lp_text *text, const lp_shell *shell, lp_vec3 p);
 void lp_put_radiance_color(lp_text *text, lp_rgb color, double scale);
 
 void lp_put_radiance_lamps(lp_text *text, const lp_job *job);
+void lp_put_radiance_sky(lp_text *text, const lp_job *job);
 
 #endif

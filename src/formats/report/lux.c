@@ -1,36 +1,12 @@
-// The report: one HTML file that loads nothing, laid out for A4 or Letter.
+// The report on one moment's lux.
 #include "base/vec.h"
 #include "codec/schedule.h"
-#include "lumenplan/files.h"
+#include "formats/report/page.h"
 #include "plan/plan.h"
 #include "scene/fitting.h"
-#include "scene/materials.h"
-
-#define DASH "\xe2\x80\x93"
-#define SQUARED "\xc2\xb2"
 
 // Past this many types of fitting, the rest are listed with no curve.
 enum { MOST_CURVES = 200 };
-
-static const char style[] =
-    "@page{margin:14mm}"
-    "body{font:10pt/1.4 " LP_FONTS ";color:#171c24;background:#fff;max-width:190mm;margin:0 auto;padding:10mm 5mm;"
-    "-webkit-print-color-adjust:exact;print-color-adjust:exact}"
-    "h1{font-size:20pt;margin:0}h2{font-size:13pt;margin:7mm 0 2mm;padding-bottom:1mm;border-bottom:1.5px solid}"
-    "h3{font-size:10pt;margin:4mm 0 1mm}h1,h2,h3,td,dd,li{overflow-wrap:anywhere}h2,h3{break-after:avoid}"
-    "p,ul{margin:1.5mm 0}ul{padding-left:5mm}small,.note,dt{color:#5d6877}.note{font-size:8.5pt}"
-    "figure{margin:0 0 3mm;break-inside:avoid}figure svg{display:block;width:100%;height:auto;max-height:140mm}"
-    ".wide{overflow-x:auto}table{border-collapse:collapse;width:100%;font-size:8.5pt;font-variant-numeric:tabular-"
-    "nums}"
-    "th,td{padding:1mm 1.3mm;text-align:right;white-space:nowrap;border-bottom:1px solid #d3d8de}"
-    "th{vertical-align:bottom}th small{display:block;font-weight:400}tr{break-inside:avoid}"
-    "th:first-child,td:first-child{text-align:left;white-space:normal;padding-left:0;min-width:22mm}"
-    ".pass{color:#17703a;font-weight:600}.fail{color:#c62f22;font-weight:600}"
-    ".fitting{display:flex;flex-wrap:wrap;gap:0 6mm;break-inside:avoid;padding:2mm 0;border-bottom:1px solid "
-    "#d3d8de}"
-    ".fitting div{flex:1 1 70mm}.fitting svg{width:55mm;height:55mm}.fitting h3{margin-top:1mm}"
-    "dl{display:grid;grid-template-columns:34mm 1fr;gap:.4mm 2mm;margin:0;font-size:9pt}dd{margin:0}"
-    "@media print{body{padding:0;max-width:none}.wide{overflow:visible}}";
 
 typedef struct writer {
     lp_text text;
@@ -46,26 +22,10 @@ static void put_lux(lp_text *text, double lux)
     lp_text_put(text, lux >= 10 ? "<td>%0</td>" : lux >= 1 ? "<td>%1</td>" : "<td>%2</td>", lux);
 }
 
-// With its trailing zeros, so that a column lines up.
-static void put_fixed(lp_text *text, double number, int decimals)
-{
-    double power = pow(10, decimals), units = round(number * power);
-    lp_text_put(text, "%0.", floor(units / power));
-    for (int place = decimals - 1; place >= 0; place--)
-        lp_text_put(text, "%0", fmod(floor(units / pow(10, place)), 10));
-}
-
-static void put_cell(lp_text *text, double number, int decimals)
-{
-    lp_text_put(text, "<td>");
-    if (lp_is_set(number)) put_fixed(text, number, decimals);
-    lp_text_put(text, lp_is_set(number) ? "</td>" : DASH "</td>");
-}
-
 static void put_verdict(writer *w, const lp_area_lux *row)
 {
     if (!lp_is_set(row->target)) {
-        lp_text_put(&w->text, "<td>" DASH "</td><td>" DASH "</td>");
+        lp_text_put(&w->text, "<td>" LP_DASH "</td><td>" LP_DASH "</td>");
         return;
     }
     const char *verdict = row->mean >= row->target ? "pass" : "fail";
@@ -78,9 +38,7 @@ static void put_verdict(writer *w, const lp_area_lux *row)
 static void put_row(writer *w, const lp_area_lux *row)
 {
     lp_text *text = &w->text;
-    lp_text_put(text, "<tr><td>%x%s</td>", row->name ? row->name : row->id,
-                row->zone ? " <small>(zone)</small>" : "");
-    put_cell(text, row->area, 1);
+    lp_page_area(text, row);
     if (row->points == 0) {
         lp_text_put(text, "<td colspan=\"9\">nothing is open at this height</td></tr>\n");
         return;
@@ -88,8 +46,12 @@ static void put_row(writer *w, const lp_area_lux *row)
     put_lux(text, row->mean);
     put_lux(text, row->min);
     put_lux(text, row->max);
-    put_cell(text, row->uniformity, 2);
-    put_cell(text, lp_is_set(row->watts) ? row->watts / row->area : LP_UNSET, 1);
+    lp_page_cell(text, row->uniformity, 2);
+    double outdoors = w->report->table->summary.outdoor_lux;
+    if (outdoors > 0)
+        lp_page_cell(text, 100 * row->mean / outdoors, 2);
+    else
+        lp_page_cell(text, lp_is_set(row->watts) ? row->watts / row->area : LP_UNSET, 1);
     put_verdict(w, row);
     lp_text_put(text, "<td>%d at %2 m<br><small>height %2, border %2</small></td><td>", row->points, row->spacing,
                 row->height, row->border);
@@ -107,12 +69,9 @@ static lp_status put_picture(writer *w, lp_level_id level, lp_error *error)
     for (int i = 0; i < w->report->map_count; i++) {
         const lp_lux_map *const *map = &w->report->maps[i];
         if ((*map)->level.slot != level.slot) continue;
-        lp_drawing drawing = { level,          LP_THEME_LIGHT,    .maps = map,
-                               .map_count = 1, .tag_lamps = true, .for_page = true };
-        lp_bytes picture;
-        LP_TRY(lp_plan_svg(w->plan, &drawing, &picture, error));
-        lp_text_put(&w->text, "<figure>%s</figure>\n", picture.data);
-        lp_bytes_free(&picture);
+        lp_drawing drawing = { level, .maps = map, .map_count = 1, .tag_lamps = true,
+                               .outdoor_lux = w->report->table->summary.outdoor_lux };
+        LP_TRY(lp_page_figure(&w->text, w->plan, drawing, NULL, error));
     }
     return LP_OK;
 }
@@ -120,14 +79,13 @@ static lp_status put_picture(writer *w, lp_level_id level, lp_error *error)
 // Under each table, so that no page has figures without it.
 static void put_footnote(writer *w)
 {
-    lp_names assumed = w->report->notices[LP_NOTICE_ASSUMED];
     lp_text_put(&w->text,
                 "<p class=\"note\">Maintained illuminance, with a maintenance factor of %r. Error reached: %2%% "
-                "RMS.%s<br>Assumed: ",
+                "RMS.%s<br>",
                 w->scene->settings->maintenance_factor, 100 * w->report->table->summary.error,
                 w->any_close ? " *The mean is within that error of its target." : "");
-    for (int i = 0; i < assumed.count; i++) lp_text_put(&w->text, "%s%x", i ? "; " : "", assumed.names[i]);
-    lp_text_put(&w->text, "%s.</p>\n", assumed.count ? "" : "nothing");
+    lp_page_assumed(&w->text, w->report->notices[LP_NOTICE_ASSUMED]);
+    lp_text_put(&w->text, "</p>\n");
 }
 
 static lp_status put_levels(writer *w, lp_error *error)
@@ -140,12 +98,13 @@ static lp_status put_levels(writer *w, lp_error *error)
         LP_TRY(put_picture(w, id, error));
         lp_text_put(
             &w->text,
-            "<div class=\"wide\"><table><thead><tr><th>Room</th><th>Area<small>m" SQUARED
+            "<div class=\"wide\"><table><thead><tr><th>Room</th><th>Area<small>m" LP_SQUARED
             "</small></th><th>Mean<small>lx</small></th>"
             "<th>Min<small>lx</small></th><th>Max<small>lx</small></th><th>Uniformity<small>min/mean</small></th>"
-            "<th>Power<small>W/m" SQUARED "</small></th><th>Target<small>lx</small></th><th>Result</th>"
+            "<th>%s</small></th><th>Target<small>lx</small></th><th>Result</th>"
             "<th>Grid<small>points, spacing</small></th><th>Reflectance "
-            "%%<small>ceiling/wall/floor</small></th></tr></thead>\n");
+            "%%<small>ceiling/wall/floor</small></th></tr></thead>\n",
+            table->summary.outdoor_lux > 0 ? "Daylight factor<small>mean %" : "Power<small>W/m" LP_SQUARED);
         for (w->any_close = false; row < end && row->level.slot == id.slot; row++) put_row(w, row);
         lp_text_put(&w->text, "</table></div>\n");
         put_footnote(w);
@@ -153,55 +112,14 @@ static lp_status put_levels(writer *w, lp_error *error)
     return LP_OK;
 }
 
-static void put_material(writer *w, lp_material_def material, const char *name, const char *source)
-{
-    bool pane = lp_is_set(material.transmittance);
-    lp_text_put(&w->text, "<tr><td>%x</td><td>%x</td>", name ? name : "(no name)", source);
-    put_cell(&w->text, pane ? LP_UNSET : lp_luminance(lp_material_albedo(&material)), 2);
-    put_cell(&w->text, material.transmittance, 2);
-    lp_text_put(&w->text, "</tr>\n");
-}
-
-static void put_materials(writer *w)
-{
-    const lp_scene *scene = w->scene;
-    lp_text_put(&w->text, "<h3>Materials</h3>\n<table><thead><tr><th>Material</th><th>From</th><th>Reflectance</"
-                          "th><th>Transmittance</th></tr></thead>\n");
-    LP_EACH_ITEM (const lp_material_def, material, scene, LP_MATERIALS)
-        put_material(w, *material, material->id, "the scene");
-    for (const lp_material_def *m = lp_default_materials; m < lp_default_materials + LP_DEFAULT_MATERIAL_COUNT;
-         m++)
-        if (scene->stores[LP_ROOMS].count > 0 && lp_material_named(scene, m->id) == m)
-            put_material(w, *m, m->id, "the default");
-    LP_EACH_ITEM (const lp_mesh_def, mesh, scene, LP_MESHES) {
-        for (const lp_mesh_part *part = mesh->parts.parts; part < mesh->parts.parts + mesh->parts.count; part++) {
-            lp_material_def finish = lp_mesh_part_finish(scene, mesh, part);
-            if (!finish.id)
-                put_material(w, finish, part->material, mesh->file ? lp_base_name(mesh->file) : mesh->id);
-            else if (!lp_material_find(scene, finish.id).generation)
-                put_material(w, finish, part->material, "the default");
-        }
-    }
-    lp_text_put(&w->text, "</table>\n");
-}
-
 static void put_basis(writer *w)
 {
-    static const char *const headings[] = { [LP_NOTICE_SKIPPED] = "Left out", [LP_NOTICE_WARNING] = "Warnings" };
     const lp_report *report = w->report;
     double map_error = 0;
     for (int i = 0; i < report->map_count; i++) map_error = lp_max(map_error, report->maps[i]->error);
-    lp_text_put(&w->text, "<h2>What the figures rest on</h2>\n");
-    for (int kind = LP_NOTICE_SKIPPED; kind <= LP_NOTICE_WARNING; kind++) {
-        lp_names lines = report->notices[kind];
-        for (int i = 0; i < lines.count; i++) {
-            if (i == 0) lp_text_put(&w->text, "<h3>%s</h3>\n<ul>", headings[kind]);
-            lp_text_put(&w->text, "<li>%x</li>%s\n", lines.names[i], i + 1 == lines.count ? "</ul>" : "");
-        }
-    }
-    put_materials(w);
+    lp_page_basis(&w->text, w->scene, report->notices);
     lp_text_put(&w->text,
-                "<h3>Method</h3>\n<p>Electric light alone, with every bounce, among matt surfaces and thin panes. "
+                "<h3>Method</h3>\n<p>%s, with every bounce, among matt surfaces and thin panes. "
                 "Points lie at the centres of a "
                 "grid in the manner of EN 12464-1, on a level plane, leaving out a border along the walls. The "
                 "error is the RMS of the "
@@ -210,6 +128,7 @@ static void put_basis(writer *w)
                 "calculation, and not the photometry or the reflectances that it was given. Power counts the "
                 "fittings that are on and "
                 "centred over the area, where all their watts are known.</p>\n",
+                lp_scene_wants_daylight(w->scene) ? "Daylight and the lamps that are on" : "Electric light alone",
                 100 * report->table->summary.error, 100 * map_error);
 }
 
@@ -273,40 +192,28 @@ static void put_schedule(writer *w)
 
 static void put_head(writer *w)
 {
-    const char *title = w->scene->settings->title ? w->scene->settings->title
-                        : w->report->name         ? w->report->name
-                                                  : "Lighting";
     const lp_lux_table *table = w->report->table;
     int targets = 0, met = 0;
     for (const lp_area_lux *row = table->rows; row < table->rows + table->count; row++) {
         targets += lp_is_set(row->target);
         met += lp_is_set(row->target) && row->points > 0 && row->mean >= row->target;
     }
-    lp_text_put(&w->text,
-                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" "
-                "content=\"width=device-width\">\n"
-                "<title>%x</title>\n<style>%s</style></head>\n<body><h1>%x</h1>\n<p>Lighting calculation.",
-                title, style, title);
+    lp_page_start(&w->text, w->scene, w->report->name);
+    lp_text_put(&w->text, "<p>Lighting calculation.");
     if (targets)
         lp_text_put(&w->text, " <span class=\"%s\">Targets met: %d of %d.</span>",
                     met == targets ? "pass" : "fail", met, targets);
-    lp_text_put(&w->text, "</p>\n");
+    lp_text_put(&w->text, lp_scene_wants_daylight(w->scene) ? "<br>%x</p>\n" : "</p>\n",
+                lp_scene_describe_daylight(w->scene).text);
 }
 
 lp_status lp_report_html(lp_plan *plan, const lp_report *report, lp_bytes *out, lp_error *error)
 {
     writer w = { lp_text_on(&plan->allocator), lp_arena_on(&plan->allocator), plan, plan->scene, report, false };
-    *out = (lp_bytes){ 0 };
     put_head(&w);
     lp_status status = put_levels(&w, error);
     put_basis(&w);
     put_schedule(&w);
-    lp_text_put(
-        &w.text,
-        "<p class=\"note\">Calculated with lumenplan " LP_VERSION
-        ". This is a calculation, and no certificate of compliance with any standard.</p>\n</body></html>\n");
     lp_arena_clear(&w.arena);
-    if (status == LP_OK) return lp_text_finish(&w.text, out, error);
-    lp_bytes_free(&w.text.bytes);
-    return status;
+    return lp_page_finish(&w.text, status, out, error);
 }
