@@ -33,7 +33,16 @@ void write_rooms(const char *path, int columns, int rows);
 
 FILE *open_or_end(const char *path, const char *mode);
 
-// The CPU seconds from a loaded scene to its lux at up to 256 sensors, on one thread.
+#define LUX_DIR CASES_DIR "/lux/"
+enum { MOST_SENSORS = 256 };
+
+// One number from each of up to that many lines, after `column` others.
+void read_column(const char *path, int header_lines, int column, double *values);
+
+// As points.txt.
+void write_radiance_points(const lp_sensors *sensors);
+
+// The CPU seconds from a loaded scene to its lux at up to that many sensors, on one thread.
 double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, uint64_t seed, double *lux);
 
 // Prints the median of that at 2% over up to 21 seeds, with the true error, and returns it.
@@ -44,6 +53,8 @@ void bench_visibility(void);
 void bench_houseplan(void);
 void bench_large_plans(void);
 void bench_radiance(const char *radiance);
+void bench_year(const char *radiance);
+void bench_large_year(void);
 void bench_many_lamps(void);
 void bench_form_factor(void);
 void bench_mesh_memory(void); // writes the files that the next reads

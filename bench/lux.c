@@ -1,9 +1,7 @@
 // Lux to 2%, beside Radiance; and with ten times the lamps.
 #include "bench.h"
 
-#define LUX_DIR CASES_DIR "/lux/"
-
-enum { MOST_SENSORS = 256, RUNS = 21, RADIANCE_RUNS = 7 };
+enum { RUNS = 21, RADIANCE_RUNS = 7 };
 
 typedef struct race {
     const char *name, *form, *building;
@@ -17,8 +15,7 @@ FILE *open_or_end(const char *path, const char *mode)
     return file;
 }
 
-// One number from each line, after that many others.
-static void read_column(const char *path, int header_lines, int column, double *values)
+void read_column(const char *path, int header_lines, int column, double *values)
 {
     FILE *file = open_or_end(path, "r");
     char line[256], *rest;
@@ -29,9 +26,12 @@ static void read_column(const char *path, int header_lines, int column, double *
 
 static double rms_error(const double *lux, const double *reference, int count)
 {
-    double squares = 0;
-    for (int i = 0; i < count; i++) squares += reference[i] > 0 ? pow(lux[i] / reference[i] - 1, 2) : 0;
-    return sqrt(squares / count);
+    double squares = 0, counted = 0;
+    for (int i = 0; i < count; i++) {
+        squares += reference[i] > 0 ? pow(lux[i] / reference[i] - 1, 2) : 0;
+        counted += reference[i] > 0;
+    }
+    return sqrt(squares / counted);
 }
 
 double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, uint64_t seed, double *lux)
@@ -76,6 +76,15 @@ static int read_settings(const char *name, char *line, int size, const char **wo
     return count;
 }
 
+void write_radiance_points(const lp_sensors *sensors)
+{
+    FILE *points = open_or_end("points.txt", "w");
+    for (const lp_sensor *s = sensors->items; s < sensors->items + sensors->count; s++)
+        (void)fprintf(points, "%g %g %g %g %g %g\n", s->position.x, -s->position.z, s->position.y, s->normal.x,
+                      -s->normal.z, s->normal.y);
+    (void)fclose(points);
+}
+
 // On the scene that "convert" writes. Returns its CPU seconds, less start-up and reading.
 static double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors,
                             const double *reference)
@@ -86,15 +95,12 @@ static double time_radiance(const char *folder, const char *name, const char *bu
     run_program((const char *[]){ LUMENPLAN, "convert", building, "-o", "case.rad", "--quiet", NULL }, NULL, NULL,
                 1);
     run_program((const char *[]){ oconv, "case.rad", NULL }, NULL, "case.oct", 1);
-    FILE *points = open_or_end("points.txt", "w");
-    for (const lp_sensor *s = sensors->items; s < sensors->items + sensors->count; s++)
-        (void)fprintf(points, "%g %g %g %g %g %g\n", s->position.x, -s->position.z, s->position.y, s->normal.x,
-                      -s->normal.z, s->normal.y);
-    (void)fclose(points);
+    write_radiance_points(sensors);
     const char *command[40] = { rtrace, "-I", "-h" };
     command[3 + read_settings(name, line, sizeof line, command + 3)] = "case.oct";
     usage idle = run_program(command, NULL, NULL, RADIANCE_RUNS),
-          whole = run_program(command, "points.txt", "radiance.txt", RADIANCE_RUNS);
+          whole = run_program(command, "points.txt", "radiance.txt", 1);
+    if (whole.cpu < 3) whole = run_program(command, "points.txt", "radiance.txt", RADIANCE_RUNS);
     double lux[MOST_SENSORS] = { 0 };
     read_column("radiance.txt", 0, 1, lux);
     for (int i = 0; i < sensors->count; i++) lux[i] *= 179;
@@ -115,7 +121,10 @@ static double run_race(const race *r, const char *radiance)
     double reference[MOST_SENSORS] = { 0 }, ratio = 0;
     MUST(lp_scene_load(building, NULL, &scene, &fault));
     MUST(lp_sensors_load(points, NULL, NULL, &sensors, &fault));
+    double at_sun_s_edge[MOST_SENSORS] = { 0 };
     read_column(answers, 1, 3, reference);
+    if (strstr(r->name, "clear")) read_column(answers, 1, 5, at_sun_s_edge);
+    for (int i = 0; i < sensors.count; i++) reference[i] *= 1 - at_sun_s_edge[i];
     usage whole = run_program(
         (const char *[]){ LUMENPLAN, "lux", building, "--sensors", points, "--threads", "1", "--quiet", NULL },
         NULL, NULL, RUNS);
@@ -130,19 +139,30 @@ static double run_race(const race *r, const char *radiance)
     return ratio;
 }
 
+static void run_races(const char *what, const race *races, int count, double target, const char *radiance)
+{
+    double product = 1;
+    for (int i = 0; i < count; i++) product *= run_race(&races[i], radiance);
+    if (radiance)
+        judge(what, pow(product, 1.0 / count), "x", true, target);
+    else
+        puts("  Skipped Radiance: give the folder of its programs.");
+}
+
 void bench_radiance(const char *radiance)
 {
     static const race bulbs = { "flat-bulbs", "plan", "flat", 10 };
     static const race electric[] = { { "shoebox-electric", "mesh", "shoebox", 5 },
                                      { "flat-electric", "mesh", "flat", 5 },
                                      { "office-electric", "mesh", "office", 5 } };
+    static const race by_day[] = {
+        { "shoebox-overcast", "mesh", "shoebox", 25 }, { "shoebox-clear", "mesh", "shoebox", 25 },
+        { "flat-overcast", "mesh", "flat", 25 },       { "flat-clear", "mesh", "flat", 25 },
+        { "office-overcast", "mesh", "office", 25 },   { "office-clear", "mesh", "office", 25 }
+    };
     run_race(&bulbs, radiance);
-    double product = 1;
-    for (int i = 0; i < LP_COUNT(electric); i++) product *= run_race(&electric[i], radiance);
-    if (radiance)
-        judge("the three electric cases, geometric mean", cbrt(product), "x", true, 10);
-    else
-        puts("  Skipped Radiance: give the folder of its programs.");
+    run_races("the three electric cases, geometric mean", electric, LP_COUNT(electric), 10, radiance);
+    run_races("the six daylight cases, geometric mean", by_day, LP_COUNT(by_day), 50, radiance);
 }
 
 // A floor of 40 x 25 m with columns and screens. Each count of panels gives the same flux.

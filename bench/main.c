@@ -1,5 +1,5 @@
-// Usage: lumenplan_bench [FOLDER WITH RADIANCE'S rtrace AND oconv]
-// rtrace needs RAYPATH to be set. This works in a folder of its own under /tmp, and exits with 1 if a target is
+// Usage: lumenplan_bench [FOLDER WITH RADIANCE'S PROGRAMS]
+// They need RAYPATH to be set. This works in a folder of its own under /tmp, and exits with 1 if a target is
 // missed.
 #include "bench.h"
 
@@ -89,9 +89,11 @@ int main(int argc, char **argv)
     bench_mesh_memory();
     // CGAL slows down on a heap that the large meshes have been through.
     if (access(CASES_DIR, R_OK) == 0) {
+        bench_large_year();
         bench_visibility();
         bench_houseplan();
         bench_radiance(radiance);
+        bench_year(radiance);
     } else {
         puts("Skipped the comparisons: " CASES_DIR " is not there.");
     }

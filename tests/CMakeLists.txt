@@ -31,4 +31,6 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
-add_test(NAME test_cli COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/test_cli.sh $<TARGET_FILE:lumenplan> ${PROJECT_SOURCE_DIR})
+foreach(name test_cli test_cli_daylight)
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:lumenplan> ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -97,11 +97,11 @@ TEST(every_visibility_query_matches_exact_arithmetic)
 
 TEST(the_electric_cases_meet_their_references)
 {
-    check_case(LUX_CASE("shoebox", "mesh"));
-    check_case(LUX_CASE("shoebox", "plan"));
-    check_case(LUX_CASE("flat", "mesh"));
-    check_case(LUX_CASE("flat", "plan"));
-    check_case(LUX_CASE("office", "mesh"));
+    check_case(LUX_CASE("shoebox", "mesh"), 20);
+    check_case(LUX_CASE("shoebox", "plan"), 20);
+    check_case(LUX_CASE("flat", "mesh"), 20);
+    check_case(LUX_CASE("flat", "plan"), 20);
+    check_case(LUX_CASE("office", "mesh"), 20);
 }
 
 TEST(a_mesh_gives_the_same_bits_at_any_thread_count)

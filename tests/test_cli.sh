@@ -1,27 +1,10 @@
 #!/usr/bin/env bash
 # The command line, as a user meets it. Usage: test_cli.sh LUMENPLAN SOURCE_DIR
 set -u
-lumenplan=$1 home=$2/examples/home.json card=$2/examples/houseplan.json data=$2/tests/data
+home=$2/examples/home.json card=$2/examples/houseplan.json data=$2/tests/data
 office=$2/examples/office.json downlight=$2/examples/downlight.ies
-work=$(mktemp -d) && cd "$work" || exit 1
-trap 'rm -rf "$work"' EXIT
-failures=0
-
-fail() {
-    echo "FAILED: $*"
-    failures=$((failures + 1))
-}
-
-# expect STATUS STREAM PATTERN ARGUMENTS...: STREAM is out or err.
-expect() {
-    local status=$1 stream=$2 pattern=$3
-    shift 3
-    "$lumenplan" "$@" >out 2>err
-    local actual=$?
-    if [ "$actual" != "$status" ] || ! grep -Eq -- "$pattern" "$stream"; then
-        fail "$* gave $actual, and: $(head -c 600 out err)"
-    fi
-}
+# shellcheck source=tests/support/cli.sh
+. "$2/tests/support/cli.sh"
 
 expect 0 out 'Usage: lumenplan COMMAND' --help
 expect 0 out '--sensors FILE' lux --help
@@ -103,7 +86,6 @@ sed 's/"at": \[7.4, 8.6\]/"at": [7.4, 7]/' "$home" >stray.json
 expect 1 err '^lumenplan: stray.json: level "ground", opening "front-door": at: .* is on no wall; move it' plan stray.json -o kept.svg
 [ "$(cat kept.svg)$(find . -name '.lumenplan*')" = old ] || fail "a failed run touched its output"
 echo '{"lumenplan": 1, "import": "once.json", "sky": {"model": "cie_overcast", "horizontal_lux": 10000}}' >day.json
-expect 1 err 'cannot compute daylight' lux day.json
-expect 0 out '^Studio ' lux day.json --sky none
+expect 0 out '^Lamps alone' lux day.json --sky none
 
 exit $((failures > 0))

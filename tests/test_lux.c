@@ -13,7 +13,7 @@
 
 TEST(the_flat_meets_its_reference)
 {
-    check_case(FLAT);
+    check_case(FLAT, 20);
 }
 
 TEST(the_bits_are_the_same_at_any_thread_count)

@@ -32,8 +32,7 @@ TEST(the_form_factor_is_exact_on_every_instruction_set)
     for (int lanes = 1; lanes <= 16; lanes *= lanes == 1 ? 4 : 2) {
         double worst = 0;
         panels.links.wave.count = 0;
-        for (double(*r)[12] = t.rows; r < t.rows + t.count; r++)
-            add_view(*r, (lp_vec3){ (*r)[2], (*r)[3], (*r)[4] }, (lp_vec3){ (*r)[5], (*r)[6], (*r)[7] });
+        EACH_ROW (r, t) add_view(r, (lp_vec3){ r[2], r[3], r[4] }, (lp_vec3){ r[5], r[6], r[7] });
         lp_choose_kernels(lanes)->shine_panels(&panels);
         for (int i = 0; i < t.count; i++) {
             NEAR(panels.links.wave.strength[i], t.rows[i][8], 1e-5);
@@ -161,10 +160,10 @@ TEST(cie_171_cases_5_2_to_5_7_are_met)
         lp_sensor sensors[32];
         lp_reading readings[32];
         double expected[32], worst = 0;
-        for (double(*r)[12] = t.rows; r < t.rows + t.count; r++) {
-            if ((*r)[0] != cases[c].number) continue;
-            sensors[count] = (lp_sensor){ { (*r)[1], (*r)[2], (*r)[3] }, { (*r)[4], (*r)[5], (*r)[6] } };
-            expected[count++] = (*r)[7];
+        EACH_ROW (r, t) {
+            if (r[0] != cases[c].number) continue;
+            sensors[count] = (lp_sensor){ { r[1], r[2], r[3] }, { r[4], r[5], r[6] } };
+            expected[count++] = r[7];
         }
         assert_true(count >= 10);
         lp_lux_options options = at_error(0.001);

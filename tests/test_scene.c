@@ -71,9 +71,11 @@ TEST(saving_and_loading_changes_nothing)
     for (int seed = 0; seed < 10; seed++)
         check_round_trip(random_plan(seed, (placement){ seed, true, { 5e5, 4e6 } }, true));
 
-    // A file with every key, written as the program writes it, comes out byte for byte. So does one of 0.1.0.
+    // A file with every key, written as the program writes it, comes out byte for byte. So do those of earlier
+    // versions.
     const char *const paths[] = { SOURCE_DIR "/tests/data/every-key.json",
-                                  SOURCE_DIR "/tests/data/every-key-0.1.json" };
+                                  SOURCE_DIR "/tests/data/every-key-0.1.json",
+                                  SOURCE_DIR "/tests/data/every-key-0.2.json" };
     for (int i = 0; i < LP_COUNT(paths); i++) {
         home h = open_file(paths[i]);
         lp_bytes file, written;

@@ -3,21 +3,20 @@
 #include "cli/commands.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 // A part's words are its folder, its command, and that command's arguments.
 enum { FOLDER, COMMAND, ARGUMENTS };
 
-// From the shard's folder, if it is there.
-static void find_input(const char **path, const char *folder, lines *kept)
+// Inputs are named from the shard's folder, if the building is still there. The output is named from this one.
+static void enter_folder(options *o, const char *folder, lines *kept)
 {
-    if (!*path || **path == '/') return;
-    add_line(kept, "%s/%s", folder, *path);
-    char *here = realpath(*path, NULL), *there = realpath(kept->items[kept->count - 1], NULL);
-    if (there && !(here && strcmp(here, there) == 0)) *path = kept->items[kept->count - 1];
-    free(here);
-    free(there);
+    char here[4096];
+    if (!getcwd(here, sizeof here) || chdir(folder) != 0) return;
+    if (access(o->building, F_OK) != 0 && chdir(here) == 0) return;
+    if (!o->output || *o->output == '/') return;
+    add_line(kept, "%s/%s", here, o->output);
+    o->output = kept->items[kept->count - 1];
 }
 
 static int run_again(const options *own, const lp_saved_part *first, const lp_part *parts)
@@ -37,10 +36,9 @@ static int run_again(const options *own, const lp_saved_part *first, const lp_pa
     o.shard = NULL;
     o.parts = parts;
     o.part_count = own->files.count;
-    const char **const inputs[] = { &o.building, &o.sensors, &o.states, &o.weather };
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) find_input(inputs[i], words.names[FOLDER], &line);
     if (status == EXIT_DONE) status = check_output(c, &o);
-    if (status == EXIT_DONE) status = with_building(&o, c->run);
+    if (status == EXIT_DONE && !o.help) enter_folder(&o, words.names[FOLDER], &line);
+    if (status == EXIT_DONE && !o.help) status = with_building(&o, c->run);
     free_options(&o);
     free_lines(&line);
     return status;

@@ -7,6 +7,9 @@
 // Past this many, which is a district's worth, the light of further openings is stray.
 enum { MOST_PORTALS = 30000, OPENNESS_RAYS = 48 };
 
+// A side that is less open than this is indoors, however little the other is.
+#define SHUT_IN 0.03
+
 // The ground lies just under the building or, for a plan of upper floors, at 0.
 static double ground_height(const lp_scene *scene, const lp_shell *shell, const lp_notices *notices)
 {
@@ -54,6 +57,12 @@ static lp_vec3 matt_way(lp_vec3 normal, float u, float v)
     return lp_unit3(lp_along3(normal, ball, 0.999));
 }
 
+lp_vec3 lp_matt_way(lp_vec3 normal, uint64_t *stream)
+{
+    uint64_t bits = lp_random_bits(stream);
+    return matt_way(normal, lp_fraction((uint32_t)bits), lp_fraction((uint32_t)(bits >> 32)));
+}
+
 // The share of the view that is sky or ground with no pane in the way. What is a bounce or two from them counts
 // for less.
 static double openness_before(const lp_tracer *tracer, const lp_portal *p)
@@ -73,8 +82,7 @@ static double openness_before(const lp_tracer *tracer, const lp_portal *p)
             bool back = lp_dot3(lp_widen(facet->normal), way) > 0;
             if (facet->surfaces[back] < 0 || tracer->shell->surfaces.items[facet->surfaces[back]].pane) break;
             from = lp_along3(from, way, 0.99 * hit.distance);
-            way = matt_way(lp_scale3(lp_widen(facet->normal), back ? -1 : 1), lp_random(&stream),
-                           lp_random(&stream));
+            way = lp_matt_way(lp_scale3(lp_widen(facet->normal), back ? -1 : 1), &stream);
         }
     }
     return sum / OPENNESS_RAYS;
@@ -92,11 +100,11 @@ static bool coincide(const lp_portal *a, const lp_portal *b, double gap)
     return true;
 }
 
-bool lp_offer_portal(lp_daylight *day, lp_portal opening, double depth, double least_openness, lp_arena *arena)
+bool lp_offer_portal(lp_daylight *day, lp_portal opening, double depth, bool faces_in, lp_arena *arena)
 {
     double gap = lp_portal_gap(day->tracer);
     lp_portal sides[2] = { opening, opening };
-    for (int side = 0; side < 2 && day->portals.count < MOST_PORTALS; side++) {
+    for (int side = 0; side < 2; side++) {
         lp_portal *p = &sides[side];
         int upright = fabs(opening.axes[1].y) >= fabs(opening.axes[0].y);
         p->inward = lp_scale3(opening.inward, side ? -1 : 1);
@@ -107,9 +115,11 @@ bool lp_offer_portal(lp_daylight *day, lp_portal opening, double depth, double l
         for (int k = 0; k < 2; k++) p->half[k] = opening.half[k == upright] + lp_max(3 * LP_IN_SURFACE, 4 * gap);
         p->openness = openness_before(day->tracer, p);
     }
-    int outer = sides[1].openness > sides[0].openness;
+    int outer = !faces_in && sides[1].openness > sides[0].openness;
     lp_portal p = sides[outer];
-    if (p.openness <= lp_max(least_openness, 2 * sides[!outer].openness)) return false;
+    double inside = sides[!outer].openness;
+    if (day->portals.count == MOST_PORTALS || (p.openness <= 2 * inside && !(faces_in && inside < SHUT_IN)))
+        return false;
     for (int32_t i = 0; i < day->portals.count; i++) {
         if (!coincide(&day->portals.items[i], &p, gap)) continue;
         p.centre = lp_along3(p.centre, p.inward, -1.5 * gap);

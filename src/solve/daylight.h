@@ -11,6 +11,9 @@
 
 #include "solve/tracer.h"
 
+// In metres, on either side of the glass.
+#define LP_DEEPEST_REVEAL 0.5
+
 typedef struct lp_portal {
     lp_vec3 centre, inward;
     lp_vec3 axes[2]; // their cross product is `inward`; the second is the more upright
@@ -70,9 +73,12 @@ static inline lp_vec3 lp_portal_place(const lp_portal *p, double x, double y)
     return lp_along3(lp_along3(p->centre, p->axes[0], x * p->half[0]), p->axes[1], y * p->half[1]);
 }
 
-// Adds a portal on the outdoor side of an opening, if it has one that is at least that open. The opening is a box
-// that is `depth` deep, and may face either way.
-bool lp_offer_portal(lp_daylight *day, lp_portal opening, double depth, double least_openness, lp_arena *arena);
+// At random, with a cosine's density about the normal.
+lp_vec3 lp_matt_way(lp_vec3 normal, uint64_t *stream);
+
+// Adds a portal on the outdoor side of an opening, if one side is outdoors and the other is not. The opening is a
+// box that is `depth` deep. Unless it is known that it `faces_in`, it may face either way.
+bool lp_offer_portal(lp_daylight *day, lp_portal opening, double depth, bool faces_in, lp_arena *arena);
 
 // These are false if memory ran out.
 bool lp_find_panes(lp_daylight *day, lp_arena *arena);

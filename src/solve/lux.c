@@ -176,7 +176,7 @@ static lp_status solve(lp_job *job, const lp_sensor *sensors, int count, lp_read
     if (!lp_job_place(job, sensors, count, &s.spots)) return LP_OUT_OF_MEMORY(error);
     s.stride = lp_min_int(lp_max_int(s.spots.count / LEAST_SAMPLE, 1), WIDEST_STRIDE);
     s.ledger = (lp_ledger){ .run = LP_BLOCK * s.stride, .width = WIDTH, .total_count = TOTALS };
-    LP_TRY(lp_ledger_open(&s.ledger, job, &s.spots, 0, error));
+    LP_TRY(lp_ledger_open(&s.ledger, job, &s.spots, (uint64_t)count, error));
     if (options->sharding.parts) LP_TRY(lp_ledger_take(&s.ledger, job, error));
     bool any = s.spots.count > 0 && (job->sources.lamps.count > 0 || job->day.present);
     if (any && !lp_job_prepare(job, &s.spots, lp_patch_fineness(options->error))) return LP_OUT_OF_MEMORY(error);

@@ -90,7 +90,7 @@ static void offer_members(glazier *g, int32_t seed, lp_vec3 normal, lp_arena *ar
     LP_EACH (const int32_t, member, g->members)
         flux += tracer->facets[g->faces.items[*member].value].area * passes(tracer, g->faces.items[*member].value);
     best.passes = lp_min(flux / lp_portal_area(&best), 1);
-    if (lp_portal_area(&best) >= SMALLEST && best.passes > 0) lp_offer_portal(g->day, best, depth, 0, arena);
+    if (lp_portal_area(&best) >= SMALLEST && best.passes > 0) lp_offer_portal(g->day, best, depth, false, arena);
 }
 
 bool lp_find_panes(lp_daylight *day, lp_arena *arena)

@@ -283,7 +283,9 @@ static void plan_pilot(controller *c)
     for (int32_t i = 0; i < c->block_count; i++)
         c->blocks[i] =
             (block){ i * BLOCK, lp_min_int(BLOCK, c->count - i * BLOCK), .next_rays = i % stride == 0 ? rays : 0 };
-    c->next_paths = effort * (12000 + 1000 * lp_min(job->sources.crowds, c->count));
+    // Daylight comes from one side, and few of its paths reach the back of a room.
+    c->next_paths =
+        effort * ((job->day.portals.count > 0 ? 40000 : 12000) + 1000 * lp_min(job->sources.crowds, c->count));
 }
 
 lp_status lp_run_rounds(lp_cache *cache, lp_rounds *rounds, lp_error *error)

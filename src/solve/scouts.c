@@ -96,7 +96,8 @@ static bool bounce(lp_scouts *s, int i, int to, lp_float3 at, lp_float3 normal, 
                                            wave->weight[i], 0, false });
         if (s->stop_at_surfaces && scout.portal >= 0) return false;
     }
-    float chance = scout.bounced ? lp_luminance(albedo) : (float)(lp_luminance(albedo) > 0);
+    // In a street or a light well, the way to the sky is long.
+    float chance = scout.bounced ? sqrtf(lp_luminance(albedo)) : (float)(lp_luminance(albedo) > 0);
     if (lp_random(&s->stream) >= chance) return false;
     lp_errand errand = { at, lp_rgb_scale(lp_rgb_times(wave->weight[i], albedo), 1 / chance), wave->tag[i],
                          scout.portal };

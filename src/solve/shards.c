@@ -33,7 +33,8 @@ static uint64_t fingerprint(const lp_job *job, const lp_spots *spots, uint64_t h
         hash = HASH(HASH(HASH(hash, lamp->emitter), lamp->c0), sizes);
         if (lamp->table) hash = HASH(HASH(hash, lamp->table->profile->flux), lamp->table->forward);
     }
-    for (int32_t i = 0; i < spots->count; i++) hash = HASH(HASH(hash, spots->places[i]), spots->normals[i]);
+    for (int32_t i = 0; i < spots->count; i++)
+        hash = HASH(HASH(HASH(hash, spots->places[i]), spots->normals[i]), spots->sensors[i]);
     return hash;
 }
 

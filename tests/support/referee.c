@@ -208,3 +208,84 @@ int escaping_rays(home h, lp_vec3 from, int rays, const lp_room_def *shut)
     close_world(&w);
     return escaped;
 }
+
+// From the sun, through any panes.
+static double sun_at(const world *w, const lp_sky *sky, lp_vec3 at, lp_vec3 normal)
+{
+    double lux = sky->direct_normal_lux * lp_max(lp_dot3(normal, sky->sun), 0);
+    while (lux > 0) {
+        struct RTCRayHit ray = shoot(w, at, sky->sun, 1e9);
+        if (ray.hit.geomID == RTC_INVALID_GEOMETRY_ID) break;
+        const lp_surface *pane = lp_is_pane(&w->tracer, (int32_t)ray.hit.primID)
+                                     ? &w->shell.surfaces.items[w->shell.faces.items[ray.hit.primID].surfaces[0]]
+                                     : NULL;
+        double cosine = fabs(lp_dot3(lp_unit3((lp_vec3){ ray.hit.Ng_x, ray.hit.Ng_y, ray.hit.Ng_z }), sky->sun));
+        lux *= pane ? lp_pane_at(pane->transmissivity, (float)cosine).transmitted * pane->shade : 0;
+        at = lp_along3(at, sky->sun, ray.ray.tfar + 1e-4);
+    }
+    return lux;
+}
+
+// One backward path among grey surfaces, over a ground at 0. It knows nothing of portals.
+static double daylight_along(world *w, const lp_sky *sky, double ground, lp_vec3 at, lp_vec3 way)
+{
+    double lux = 0, weight = 1;
+    for (int depth = 0;; depth++) {
+        struct RTCRayHit ray = shoot(w, at, way, 1e9);
+        bool missed = ray.hit.geomID == RTC_INVALID_GEOMETRY_ID;
+        if (missed && way.y >= 0) return lux + weight * LP_PI * lp_sky_luminance(sky, way);
+        lp_vec3 normal =
+            missed ? (lp_vec3){ 0, 1, 0 } : lp_unit3((lp_vec3){ ray.hit.Ng_x, ray.hit.Ng_y, ray.hit.Ng_z });
+        double cosine = -lp_dot3(normal, way),
+               distance = missed ? lp_min((at.y + w->shell.origin.y + 0.002) / cosine, 1e4) : ray.ray.tfar;
+        int32_t index = missed ? 0 : w->shell.faces.items[ray.hit.primID].surfaces[cosine < 0];
+        if (index < 0) return lux;
+        const lp_surface *surface = &w->shell.surfaces.items[index];
+        normal = lp_scale3(normal, cosine < 0 ? -1 : 1);
+        at = lp_along3(lp_along3(at, way, distance), normal, 1e-5);
+        if (!missed && surface->pane) {
+            lp_pane_shares shares = lp_pane_at(surface->transmissivity, (float)fabs(cosine));
+            double through = shares.transmitted * surface->shade;
+            weight *= through + shares.reflected;
+            if (draw(&w->stream, 0, through + shares.reflected) < through)
+                at = lp_along3(at, normal, -4e-5);
+            else
+                way = lp_along3(way, normal, 2 * fabs(cosine));
+            continue;
+        }
+        weight *= missed ? ground : lp_luminance(surface->albedo);
+        lux += weight * sun_at(w, sky, at, normal);
+        if (depth > 1 && draw(&w->stream, 0, 1) > 0.6) return lux;
+        weight /= depth > 1 ? 0.6 : 1;
+        way = at_angle(w, normal, sqrt(draw(&w->stream, 0, 1)));
+    }
+}
+
+void check_daylight_against_referee(home h, const lp_sensor *sensors, int count)
+{
+    enum { PATHS = 300000 };
+    lp_lux_options options = at_error(0.005);
+    lp_outdoors outdoors;
+    lp_reading readings[16];
+    world w;
+    assert_in_range(count, 1, 16);
+    OK(lp_scene_daylight(h.scene, &outdoors, &last_error));
+    OK(lp_lux_at(h.plan, sensors, count, &options, readings, NULL, &last_error));
+    open_world(&w, h);
+    for (int i = 0; i < count; i++) {
+        lp_vec3 at = lp_sub3(sensors[i].position, w.shell.origin), normal = lp_unit3(sensors[i].normal);
+        double mean = 0, squares = 0;
+        for (int path = 0; path < PATHS; path++) {
+            double lux = daylight_along(&w, &outdoors.sky, lp_settings_get(h.scene)->ground.reflectance, at,
+                                        at_angle(&w, normal, sqrt(draw(&w.stream, 0, 1))));
+            mean += lux / PATHS;
+            squares += lux * lux / PATHS;
+        }
+        // Four times its own noise, and three times the solver's.
+        double expected = mean + sun_at(&w, &outdoors.sky, at, normal),
+               noise = sqrt((squares - mean * mean) / PATHS);
+        assert_true(noise < 0.03 * expected);
+        NEAR(readings[i].lux, expected, hypot(4 * noise, 0.015 * expected));
+    }
+    close_world(&w);
+}

@@ -10,4 +10,7 @@ void check_against_referee(home h, const lp_sensor *sensors, int count);
 // How many of that many rays, from a point and then from each bounce, leave the building or land in the shut room.
 int escaping_rays(home h, lp_vec3 from, int rays, const lp_room_def *shut);
 
+// The same for daylight, with a ground at 0 that is shadowed.
+void check_daylight_against_referee(home h, const lp_sensor *sensors, int count);
+
 #endif

@@ -50,33 +50,46 @@ misfit solve_case(const char *building, const char *sensors, const char *referen
     OK(lp_sensors_load(sensors, NULL, NULL, &list, &last_error));
     assert_int_equal(list.count, m.count);
     OK(lp_lux_at(h.plan, list.items, list.count, &options, m.readings, &summary, &last_error));
+    int counted = 0;
     for (int i = 0; i < m.count; i++) {
+        if (expected.rows[i][5] == 1) continue; // at the edge of the sun's beam
         double error = m.readings[i].lux / expected.rows[i][3] - 1;
-        m.rms += error * error / m.count;
-        m.mean += error / m.count;
+        m.rms += error * error;
+        m.mean += error;
+        counted++;
     }
-    m.rms = sqrt(m.rms);
+    m.rms = sqrt(m.rms / counted);
+    m.mean /= counted;
     m.stated = summary.error;
     lp_bytes_free(&list.storage);
     close_home(h);
     return m;
 }
 
-void check_case(const char *building, const char *sensors, const char *reference)
+void check_case(const char *building, const char *sensors, const char *reference, int seeds)
 {
     lp_lux_options options = at_error(0.02);
     double worst = 0, worst_ratio = 0, ratio = 0;
-    for (options.seed = 0; options.seed < 20; options.seed++) {
+    for (options.seed = 0; options.seed < (uint64_t)seeds; options.seed++) {
         misfit m = solve_case(building, sensors, reference, options);
         assert_true(m.stated <= 0.02);
         worst = lp_max(worst, m.rms);
         worst_ratio = lp_max(worst_ratio, m.rms / m.stated);
-        ratio += m.rms / m.stated / 20;
+        ratio += m.rms / m.stated / seeds;
     }
     misfit m = solve_case(building, sensors, reference, at_error(0.003));
-    print_message("%s: worst of 20 seeds %.2f%% RMS; true over stated %.2f, at worst %.2f; converged %.2f%% RMS, "
+    print_message("%s: worst of %d seeds %.2f%% RMS; true over stated %.2f, at worst %.2f; converged %.2f%% RMS, "
                   "%+.2f%% mean\n",
-                  strrchr(building, '/') + 1, 100 * worst, ratio, worst_ratio, 100 * m.rms, 100 * m.mean);
+                  strrchr(building, '/') + 1, seeds, 100 * worst, ratio, worst_ratio, 100 * m.rms, 100 * m.mean);
     assert_true(worst <= 0.02 && worst_ratio <= 1.25 && ratio >= 0.5);
     assert_true(m.rms <= 0.01 && fabs(m.mean) <= 0.006);
+}
+
+double rms_between(const lp_reading *readings, const lp_reading *expected, int count)
+{
+    double squares = 0, mean = 0;
+    for (int i = 0; i < count; i++) mean += expected[i].lux / count;
+    for (int i = 0; i < count; i++)
+        squares += pow((readings[i].lux - expected[i].lux) / lp_max(expected[i].lux, 0.01 * mean), 2);
+    return sqrt(squares / count);
 }

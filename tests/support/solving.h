@@ -15,13 +15,18 @@ double lux_up(home h, double x, double y, double z);
 
 // A table of numbers under one line of names, with tabs between them. An empty field is 0.
 typedef struct figures {
-    double rows[256][12];
+    double rows[256][25];
     int count;
 } figures;
 
+#define EACH_ROW(r, table)                                             \
+    for (double *r = (table).rows[0]; r < (table).rows[(table).count]; \
+         r += LP_COUNT((table).rows[0])) /* NOLINT(bugprone-macro-parentheses) */
+
 void read_table(const char *path, figures *out);
 
-// How a building's lux at some sensors differs from the fourth column of a table.
+// How a building's lux at some sensors differs from the fourth column of a table, but for rows with a 1 in the
+// sixth.
 typedef struct misfit {
     double rms, mean, stated;
     int count;
@@ -30,8 +35,11 @@ typedef struct misfit {
 
 misfit solve_case(const char *building, const char *sensors, const char *reference, lp_lux_options options);
 
-// Holds a case to 2% at default settings and to its stated error, over 20 seeds; and to 1% RMS and 0.6% mean when
-// converged.
-void check_case(const char *building, const char *sensors, const char *reference);
+// Holds a case to 2% at default settings and to its stated error, over some seeds; and to 1% RMS and 0.6% mean
+// when converged.
+void check_case(const char *building, const char *sensors, const char *reference, int seeds);
+
+// The RMS of their relative differences.
+double rms_between(const lp_reading *readings, const lp_reading *expected, int count);
 
 #endif

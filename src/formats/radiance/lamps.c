@@ -182,7 +182,6 @@ static void put_doors(lp_text *text, const lp_job *job, const lp_lamp *lamp, int
 void lp_put_radiance_lamps(lp_text *text, const lp_job *job)
 {
     const lp_lamp *last_beam = NULL;
-    lp_text_put(text, "\nvoid plastic black 0 0 5 0 0 0 0 0\n");
     for (int32_t i = 0; i < job->sources.lamps.count; i++) {
         const lp_lamp *lamp = &job->sources.lamps.items[i];
         // Quoted, so that no id can start a line, which Radiance would run as a command if it began with "!".

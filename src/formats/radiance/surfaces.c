@@ -17,12 +17,14 @@ void lp_put_radiance_color(lp_text *text, lp_rgb color, double scale)
 
 static void put_materials(lp_text *text, const lp_shell *shell)
 {
+    lp_text_put(text, "void plastic black 0 0 5 0 0 0 0 0\n");
     for (int32_t i = 0; i < shell->surfaces.count; i++) {
         const lp_surface *s = &shell->surfaces.items[i];
         if (s->pane) {
-            // A blind is taken into the glass, as it is head-on.
-            double t = lp_pane_transmissivity(lp_pane_at(s->transmissivity, 1).transmitted * s->shade);
-            lp_text_put(text, "void glass m%d 0 0 3 %6 %6 %6\n", i, t, t, t);
+            // A blind hides that share of the glass.
+            double t = s->transmissivity;
+            lp_text_put(text, "void glass %s%d 0 0 3 %6 %6 %6\n", s->shade < 1 ? "g" : "m", i, t, t, t);
+            if (s->shade < 1) lp_text_put(text, "void mixfunc m%d 4 g%d black %6 . 0 0\n", i, i, (double)s->shade);
         } else {
             lp_text_put(text, "void plastic m%d 0 0 5", i);
             lp_put_radiance_color(text, s->albedo, 1);

@@ -31,9 +31,6 @@ typedef struct lp_transfer {
 lp_status lp_trace_transfers(lp_job *job, const lp_almanac *almanac, double effort, lp_transfer **out,
                              lp_error *error);
 
-// In metres, outside the glass.
-#define LP_DEEPEST_REVEAL 0.5
-
 // Of a surface that a scout from the portal has met.
 static inline int32_t lp_outlook_of(const lp_portal *portal, const lp_sighting *s)
 {

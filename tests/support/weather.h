@@ -1,0 +1,21 @@
+// Made-up weather files.
+#ifndef TESTS_WEATHER_H
+#define TESTS_WEATHER_H
+
+#include "support/support.h"
+
+// All zeros is a common year at the equator, on Greenwich time, as EnergyPlus writes it.
+typedef struct weather_form {
+    double latitude;
+    bool leap, cloudless, in_lux;
+    int each_hour;
+    const char *separator, *ending, *title;
+    // The row of that hour of the year, from 1, gets these radiation fields, or else is left out.
+    int odd_hour;
+    const char *odd_fields;
+    int hours; // if the file stops early
+} weather_form;
+
+void write_weather(const char *path, weather_form form);
+
+#endif
