@@ -62,9 +62,10 @@ static double read_autonomy(const char *path, int count)
 
 static double time_two_phases(const char *folder, const lp_sensors *sensors)
 {
-    run_program((const char *[]){ LUMENPLAN, "convert", LUX_DIR "shoebox-clear.mesh.json", "--sky", "none", "-o",
-                                  "year.rad", "--quiet", NULL },
-                NULL, NULL, 1);
+    const char *building = LUX_DIR "shoebox-clear.mesh.json";
+    run_program(
+        (const char *[]){ LUMENPLAN, "convert", building, "--sky", "none", "-o", "year.rad", "--quiet", NULL },
+        NULL, NULL, 1);
     FILE *scene = open_or_end("year.rad", "a");
     (void)fputs(
         "void glow sky 0 0 4 1 1 1 0\nsky source above 0 0 4 0 0 1 180\nsky source below 0 0 4 0 0 -1 180\n",

@@ -56,7 +56,7 @@ same_as_one_run() { # ending, arguments
     shift
     rm -f part-*
     "$lumenplan" "$@" --quiet -o "whole.$ending" >whole.txt
-    parallel --will-cite --quote --halt now,fail=1 "$lumenplan" "$@" --quiet --threads 1 --shard {1}/3 -o part-{1} ::: 1 2 3 || fail "a shard of $* failed"
+    parallel --will-cite --quote --halt now,fail=1 "$lumenplan" "$@" --quiet --threads 1 --shard '{1}/3' -o 'part-{1}' ::: 1 2 3 || fail "a shard of $* failed"
     (mkdir -p elsewhere && cd elsewhere && "$lumenplan" merge ../part-3 ../part-1 ../part-2 --quiet -o "../merged.$ending" >../merged.txt)
     if ! cmp -s "whole.$ending" "merged.$ending" || ! cmp -s whole.txt merged.txt; then fail "the shards of $* differ from one run"; fi
 }

@@ -189,22 +189,27 @@ TEST(only_the_group_that_lets_the_sun_in_closes)
     lp_weather weather = make_weather((weather_form){ .latitude = 45, .cloudless = true });
     const char *const openings[] = { SOUTH "}, " NORTH, NORTH, SOUTH "}" };
     lp_area_year rows[3];
-    float new_year_noon[3];
+    static float daylit[3][8760];
     for (int i = 0; i < 3; i++) {
         home h = open_json("{'lumenplan': 1, 'levels': [{" ROOM ", 'openings': [%s]}]}", openings[i]);
         lp_year_table table = by_room(h, &weather, (lp_year_rules){ 11, 13, 0, NULL, NULL }, at_error(0.02));
         rows[i] = *table.rows;
-        new_year_noon[i] = table.daylit[12];
+        memcpy(daylit[i], table.daylit, sizeof daylit[i]);
         lp_year_table_free(&table);
         close_home(h);
     }
     assert_true(rows[0].blind_hours > 500 && rows[1].blind_hours == 0 && rows[1].ase == 0 &&
                 rows[1].mean.da300_blinds == rows[1].mean.da300);
-    assert_true(new_year_noon[1] > 5 && new_year_noon[2] == 0);
-    NEAR(new_year_noon[0], new_year_noon[1], 5);
-    double open = 1 - rows[0].blind_hours / 730;
-    assert_true(rows[1].mean.da300 > 5 && rows[2].mean.da300_blinds <= 100 * open + 0.01 && rows[2].sda == 0);
-    NEAR(rows[0].mean.da300_blinds - rows[2].mean.da300_blinds, rows[1].mean.da300 * (1 - open), 6);
+    double closed = 0, with_both = 0, with_north = 0;
+    for (int hour = 0; hour < 8760; hour++) {
+        if (hour % 24 < 11 || hour % 24 >= 13 || daylit[2][hour] > 0) continue;
+        closed++;
+        with_both += daylit[0][hour];
+        with_north += daylit[1][hour];
+    }
+    assert_true(closed == rows[2].blind_hours && closed == rows[0].blind_hours && rows[2].sda == 0);
+    assert_true(with_north / closed > 20);
+    NEAR(with_both / closed, with_north / closed, 3);
     assert_true(rows[0].provision >= LP_MINIMUM && rows[1].provision == LP_BELOW_MINIMUM);
     lp_weather_free(&weather);
 }

@@ -57,9 +57,9 @@ typedef struct lp_drawing {
     bool for_pixels;       // it will only be rasterised, so whatever would not show at this size is left out
     bool tag_lamps;        // with the letter of their type, if there are several types
     bool for_page;         // it will be printed a page wide under a heading, so it has none, and larger type
+    bool sun_paths;        // across the sky, drawn over the plan in place of the lamps. It needs a site.
     double outdoor_lux;    // if above 0, the maps are labelled in percent of this: the daylight factor
     const lp_tiles *tiles; // shown in place of any light; or NULL
-    bool sun_paths;        // across the sky, drawn over the plan in place of the lamps. It needs a site.
 } lp_drawing;
 
 // Updates the plan, and draws it. One unit of the SVG is one pixel, so the edge of a shadow is one pixel soft at

@@ -1,5 +1,5 @@
-// With r the Fresnel reflectance of one face and d what survives one crossing, the bounces between the faces sum
-// to
+// With r the Fresnel reflectance of one face and d what survives one crossing, the bounces between the
+// faces sum to
 //
 //     T = (1 - r)^2 d / (1 - r^2 d^2)        R = r (1 + T d)
 //

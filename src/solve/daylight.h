@@ -18,12 +18,12 @@ typedef struct lp_portal {
     lp_vec3 centre, inward;
     lp_vec3 axes[2]; // their cross product is `inward`; the second is the more upright
     double half[2];
-    bool glazed;
     // Rough figures, by which work is shared out.
     double passes;    // the share of light that its glass lets through
     double openness;  // of the view outward
     double relevance; // 1 near the receivers, and less far from them
     bool hot;         // the sunlight through it makes a hot spot (solve/sources.h)
+    bool glazed;
 } lp_portal;
 
 typedef struct lp_daylight {

@@ -58,7 +58,10 @@ static lp_vec2 rim_at(const searcher *s, const lp_portal *hole, double angle)
     lp_vec3 way = lp_along3(lp_scale3(hole->axes[0], turn.x), hole->axes[1], turn.z);
     double limit = shoot(s, lp_along3(hole->centre, hole->inward, STEP / 4), way, WIDEST).distance, open = 0,
            shut = STEP;
-    for (; shut < limit && !is_shut(s, hole, way, shut); shut += lp_max(STEP, shut / 30)) open = shut;
+    while (shut < limit && !is_shut(s, hole, way, shut)) {
+        open = shut;
+        shut += lp_max(STEP, shut / 30);
+    }
     shut = lp_min(shut, limit);
     for (int i = 0; i < 6; i++) *(is_shut(s, hole, way, (open + shut) / 2) ? &shut : &open) = (open + shut) / 2;
     return lp_scale(turn, shut);

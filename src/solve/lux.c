@@ -1,8 +1,7 @@
 // Lux at sensors, in three stages that shards can share.
 //
-// 1. A sample of the sensors goes through the rounds, which fixes the light paths and how many rays each part of
-// the
-//    building needs. Every shard does this alike. A small job is all sample.
+// 1. A sample of the sensors goes through the rounds, which fixes the light paths and how many rays each part
+//    of the building needs. Every shard does this alike. A small job is all sample.
 // 2. The others gather once, with the rays of the sampled ones around them. The shards share these.
 // 3. If that leaves too much error, the worst places go through the rounds by themselves. Whoever has all the
 //    results does this.
@@ -149,7 +148,7 @@ static lp_status hand_over(solver *s, int count, lp_reading *readings, lp_lux_su
     const lp_lux_options *options = s->job->options;
     const double *totals = s->ledger.totals, *records = s->ledger.records;
     bool *buried = LP_NEW(&s->job->arena, bool, s->spots.count), lit = false;
-    if (!buried) return LP_OUT_OF_MEMORY(error);
+    if (!buried || !records || !totals) return LP_OUT_OF_MEMORY(error);
     lp_job_find_buried(s->job, &s->spots, records + LUX, WIDTH, buried);
     for (int i = 0; i < count; i++) readings[i] = (lp_reading){ .in_solid = true, .outdoor_lux = s->outdoor_lux };
     for (int32_t i = 0; i < s->spots.count; i++, records += WIDTH) {

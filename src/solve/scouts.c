@@ -150,11 +150,12 @@ static void flush_wave(lp_scouts *s)
     const lp_tracer *tracer = s->day->tracer;
     for (int leg = 0; s->wave.count > 0; leg++) {
         tracer->kernels->scatter(tracer->scene, &s->wave, leg == 0);
+        const bool gated = s->day->gates != NULL;
         int32_t gates[LP_WAVE];
-        if (s->day->gates) tracer->kernels->meets(s->day->gates, &s->wave, gates);
+        if (gated) tracer->kernels->meets(s->day->gates, &s->wave, gates);
         int alive = 0;
         for (int i = 0; i < s->wave.count && leg < MOST_LEGS; i++)
-            alive += advance(s, i, alive, s->day->gates && gates[i] >= 0);
+            alive += advance(s, i, alive, gated && gates[i] >= 0);
         s->wave.count = alive;
     }
 }

@@ -19,9 +19,8 @@ typedef struct figures {
     int count;
 } figures;
 
-#define EACH_ROW(r, table)                                             \
-    for (double *r = (table).rows[0]; r < (table).rows[(table).count]; \
-         r += LP_COUNT((table).rows[0])) /* NOLINT(bugprone-macro-parentheses) */
+#define EACH_ROW(r, table) \
+    for (double *(r) = (table).rows[0]; (r) < (table).rows[(table).count]; (r) += LP_COUNT((table).rows[0]))
 
 void read_table(const char *path, figures *out);
 

@@ -10,9 +10,9 @@ typedef struct weather_form {
     bool leap, cloudless, in_lux;
     int each_hour;
     const char *separator, *ending, *title;
-    // The row of that hour of the year, from 1, gets these radiation fields, or else is left out.
-    int odd_hour;
+    // The row of the odd hour of the year, from 1, gets these radiation fields, or else is left out.
     const char *odd_fields;
+    int odd_hour;
     int hours; // if the file stops early
 } weather_form;
 

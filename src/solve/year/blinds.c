@@ -128,8 +128,8 @@ lp_status lp_schedule_blinds(lp_year *year, lp_error *error)
     for (int32_t i = 0; i < portals && !job->arena.failed; i++) join_group(year, i);
     census c = { year, NULL, LP_NEW(&job->arena, _Atomic int32_t, (size_t)year->groups.count *moments),
                  LP_NEW(&job->arena, atomic_bool, year->groups.count) };
-    lp_indices groups = { 0 };
-    if (!LP_RESERVE(&job->arena, &groups, year->groups.count) || job->arena.failed) return LP_OUT_OF_MEMORY(error);
+    lp_indices groups = { LP_NEW(&job->arena, int32_t, year->groups.count), 0, year->groups.count };
+    if (!groups.items || job->arena.failed) return LP_OUT_OF_MEMORY(error);
     lp_job_begin_round(job, (double)year->spots.count * moments);
     for (int32_t a = 0; a < year->area_count && year->groups.count > 1; a++) {
         int32_t points = year->areas[a].end - year->areas[a].first;

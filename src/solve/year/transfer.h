@@ -5,8 +5,7 @@
 //   - a cluster is a piece of surface that light first lands on. The bounces after that are traced once for each
 //     cluster, and serve every layer that lights it;
 //   - an outlook is a stretch of the portal's outer reveal, or a range of directions in which it sees the ground
-//   or a
-//     building, with their mean luminance under each layer.
+//     or a building, with their mean luminance under each layer.
 #ifndef LP_SOLVE_YEAR_TRANSFER_H
 #define LP_SOLVE_YEAR_TRANSFER_H
 

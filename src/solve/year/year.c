@@ -73,7 +73,7 @@ static lp_status hand_over(lp_year *year, const lp_year_request *request, lp_err
 {
     const double *n = year->ledger.records, *totals = year->ledger.totals;
     bool *buried = LP_NEW(&year->job.arena, bool, year->spots.count);
-    if (!buried) return LP_OUT_OF_MEMORY(error);
+    if (!buried || !n || !totals) return LP_OUT_OF_MEMORY(error);
     lp_job_find_buried(&year->job, &year->spots, n + LP_YEAR_TOTAL_LUX, LP_YEAR_WIDTH, buried);
     for (int i = 0; i < request->count; i++) request->readings[i] = (lp_year_reading){ .in_solid = true };
     double charted = 0;
@@ -86,7 +86,8 @@ static lp_status hand_over(lp_year *year, const lp_year_request *request, lp_err
     }
     for (int32_t hour = 0; request->daylit && hour < year->almanac.hours; hour++)
         request->daylit[hour] = (float)(100 * totals[hour] / lp_max(charted, 1));
-    for (int32_t a = 0; a < year->area_count; a++) request->areas[a].blind_hours = totals[year->almanac.hours + a];
+    for (int32_t a = 0; request->areas && a < year->area_count; a++)
+        request->areas[a].blind_hours = totals[year->almanac.hours + a];
     return LP_OK;
 }
 
