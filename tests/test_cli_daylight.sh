@@ -85,6 +85,8 @@ expect 1 err 'comes twice in Europe/London' lux "$home" --time 2027-10-31T01:30
 for command in lux plan sun; do expect 1 err 'give --latitude and --longitude' $command "$office" --time 2027-06-21T12:00Z; done
 expect 1 err 'give --time' lux "$home" --sky clear
 expect 1 err 'corner near .* is over no room' check <(sed 's/"at": \[7.4, 5.6\]/"at": [7.4, 8.5]/' "$home")
+printf '%s' '{"lumenplan": 1, "import": "'"$home"'", "levels": [{"id": "attic", "rooms": [{"outline": [[6, 4], [9, 4], [9, 7], [6, 7]]}]}]}' >attic.json
+expect 0 out 'roof light at .7.4, 5.6. of ground is under the floor of attic' check attic.json
 head -c 100000 w.epw >cut.epw
 expect 1 err '^lumenplan: cut.epw: line [0-9]+: the (row|file) is cut short' year "$home" --weather cut.epw
 expect 2 err 'give --weather' year "$home"

@@ -13,6 +13,20 @@ static void warn_of_openings(const lp_scene *scene, const lp_cells *cells, const
     }
 }
 
+static void warn_if_covered(const lp_plan *plan, const lp_opening_def *rooflight, const lp_notices *notices)
+{
+    const lp_level_def *own = lp_level_get(plan->scene, rooflight->level);
+    for (int32_t i = 0; i < plan->now.storey_count; i++) {
+        const lp_level_def *level = lp_slot_def(plan->scene, LP_LEVELS, i);
+        if (!level || !plan->now.storeys[i] || level->elevation <= own->elevation + own->height / 2 ||
+            lp_cells_tract_at(lp_plan_cells(plan, i), rooflight->at)->room < 0)
+            continue;
+        lp_tell(notices, LP_NOTICE_WARNING, "the roof light at [%.10g, %.10g] of %s is under the floor of %s",
+                rooflight->at.x, rooflight->at.z, own->id, level->id);
+        return;
+    }
+}
+
 void lp_plan_warnings(const lp_plan *plan, const lp_notices *notices)
 {
     lp_roll buried = { 0 }, useless = { 0 };
@@ -30,6 +44,8 @@ void lp_plan_warnings(const lp_plan *plan, const lp_notices *notices)
         lp_tell(notices, LP_NOTICE_WARNING, "outside the rooms, with no floor in sight: %s",
                 lp_roll_text(&useless));
 
+    LP_EACH_ITEM (const lp_opening_def, opening, plan->scene, LP_OPENINGS)
+        if (opening->kind == LP_ROOFLIGHT) warn_if_covered(plan, opening, notices);
     for (int32_t i = 0; i < plan->now.storey_count; i++) {
         if (!plan->now.storeys[i]) continue;
         warn_of_openings(plan->scene, lp_plan_cells(plan, i), notices);

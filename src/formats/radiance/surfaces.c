@@ -21,10 +21,12 @@ static void put_materials(lp_text *text, const lp_shell *shell)
     for (int32_t i = 0; i < shell->surfaces.count; i++) {
         const lp_surface *s = &shell->surfaces.items[i];
         if (s->pane) {
-            // A blind hides that share of the glass.
+            // Where a blind hides the glass, it still mirrors.
             double t = s->transmissivity;
             lp_text_put(text, "void glass %s%d 0 0 3 %6 %6 %6\n", s->shade < 1 ? "g" : "m", i, t, t, t);
-            if (s->shade < 1) lp_text_put(text, "void mixfunc m%d 4 g%d black %6 . 0 0\n", i, i, (double)s->shade);
+            if (s->shade < 1)
+                lp_text_put(text, "void glass b%d 0 0 3 0 0 0\nvoid mixfunc m%d 4 g%d b%d %6 . 0 0\n", i, i, i, i,
+                            (double)s->shade);
         } else {
             lp_text_put(text, "void plastic m%d 0 0 5", i);
             lp_put_radiance_color(text, s->albedo, 1);
