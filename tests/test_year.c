@@ -103,6 +103,29 @@ TEST(each_hour_of_a_year_is_that_hour_s_lux)
     lp_weather_free(&weather);
 }
 
+// Much of the light has bounced outdoors: off a wall across the street, or in from the floor of a veranda.
+TEST(so_is_each_hour_in_a_street_and_on_a_veranda)
+{
+    static const char *const places[] = {
+        "'openings': [" SOUTH
+        "}]}], 'meshes': [{'parts': [{'reflectance': 0.5, 'triangles': [-30, 0, 14, 35, 0, 14, 35, 12, 14, "
+        "-30, 0, 14, 35, 12, 14, -30, 12, 14]}]}]",
+        "'boundaries': [{'from': [0, 6], 'to': [5, 6]}, {'from': [5, 0], 'to': [5, 6]}]}]",
+    };
+    enum { COUNT = 48 };
+    lp_sensor sensors[COUNT];
+    lp_year_reading readings[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        sensors[i] = (lp_sensor){ { 0.55 + 0.56 * (i % 8), 0.8, 0.6 + 0.9 * (i >> 3) }, { 0, 1, 0 } };
+    lp_weather weather = make_weather((weather_form){ .latitude = 42, .cloudless = true });
+    for (int i = 0; i < LP_COUNT(places); i++) {
+        home h = open_json("{'lumenplan': 1, 'levels': [{" ROOM ", %s}", places[i]);
+        assert_true(worst_hour(h, &weather, sensors, COUNT, 197, readings) <= 0.05);
+        close_home(h);
+    }
+    lp_weather_free(&weather);
+}
+
 // In the open there is nothing to trace, and the weather's own figures are the answer.
 TEST(a_sensor_in_the_open_counts_the_weather_s_hours)
 {
@@ -240,6 +263,7 @@ int main(void)
 {
     return RUN(CASE(a_weather_file_reads_the_same_however_it_was_saved),
                CASE(a_broken_weather_file_is_refused_with_its_line), CASE(each_hour_of_a_year_is_that_hour_s_lux),
+               CASE(so_is_each_hour_in_a_street_and_on_a_veranda),
                CASE(a_sensor_in_the_open_counts_the_weather_s_hours),
                CASE(blinds_close_when_the_sun_is_on_over_two_percent_of_the_points),
                CASE(only_the_group_that_lets_the_sun_in_closes),

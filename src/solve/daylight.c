@@ -32,7 +32,6 @@ void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *
     *day = (lp_daylight){ .present = !sky || lp_sky_global_lux(sky) > 1e-9,
                           .ground_reflectance = (float)scene->settings->ground.reflectance,
                           .shadowed = scene->settings->ground.shadowed,
-                          .suns_each = 1,
                           .tracer = tracer };
     if (day->present && day->shadowed)
         day->ground_height = (float)(ground_height(scene, tracer->shell, notices) - lp_portal_gap(tracer));

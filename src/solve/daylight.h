@@ -33,10 +33,9 @@ typedef struct lp_daylight {
     float ground_reflectance, ground_height;
     bool shadowed;
 
-    // Toward each place that the sun is wanted at: one for a moment, and many for a year. A surface looks toward
-    // that many of them in turn.
+    // Toward each place that the sun is wanted at: one for a moment, and many for a year.
     const lp_float3 *suns;
-    int32_t sun_count, suns_each;
+    int32_t sun_count;
 
     const lp_tracer *tracer;
     LP_ARRAY(lp_portal) portals;

@@ -106,10 +106,11 @@ static bool bounce(lp_scouts *s, int i, int to, lp_float3 at, lp_float3 normal, 
     wave->exponent[to] = LP_MATT;
     wave->u[to] = lp_fraction((uint32_t)bits);
     wave->v[to] = lp_fraction((uint32_t)(bits >> 32));
+    int32_t suns = lp_max_int(scout.bounced ? s->suns_each / 4 : s->suns_each, 1);
     scout.bounced = true;
     s->scouts[to] = scout;
     errand.weight = lp_rgb_scale(errand.weight, (float)(1 / LP_PI));
-    lp_look_for_sun(s, errand, normal, s->day->suns_each, LP_BY_NO_PORTAL);
+    lp_look_for_sun(s, errand, normal, suns, LP_BY_NO_PORTAL);
     return true;
 }
 

@@ -39,7 +39,7 @@ typedef enum lp_route {
     LP_BY_COOL_PORTAL, // one with no hot spot
 } lp_route;
 
-// Start it zeroed, but for the last five.
+// Start it zeroed, but for the last six.
 typedef struct lp_scouts {
     lp_wave wave, beams;
     struct lp_scout {
@@ -54,6 +54,7 @@ typedef struct lp_scouts {
     void (*report)(void *user, const lp_sighting *sighting);
     void *user;
     uint64_t stream;
+    int32_t suns_each;     // that a scout looks toward from its first surface; from later ones, a quarter as many
     bool stop_at_surfaces; // of those that start from a portal
 } lp_scouts;
 

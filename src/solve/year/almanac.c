@@ -6,7 +6,7 @@
 #include "sky/calendar.h"
 #include "sky/models.h"
 
-// The most between stations, in degrees.
+// The most between stations, in degrees, at an error of 2%.
 #define STATION_SPAN 2.0
 
 // The sky is cut finest near the horizon, where it changes fastest and where windows look.
@@ -50,7 +50,6 @@ int32_t lp_sky_layer(lp_float3 way, float *weight)
 typedef struct dome {
     lp_column3 ways;
     float solid_angles[LP_WAVE];
-    int32_t nodes[LP_SKY_PATCHES]; // each patch's, and one; 0 if it is none yet
 } dome;
 
 // A patch's way is the mean of all those in it, which is a little short. So its angle from the sun is never 0, and
@@ -70,31 +69,13 @@ static void cut_dome(dome *d)
     }
 }
 
-// Two patches in the ring below the sun, and two in the ring above.
-static void find_nodes(lp_almanac *a, dome *d, lp_moment *m, lp_arena *arena)
-{
-    int low = 0;
-    while (low < RINGS - 2 && m->sun.y >= middle_height(low + 1)) low++;
-    double up = lp_clamp((m->sun.y - middle_height(low)) / (middle_height(low + 1) - middle_height(low)), 0, 1);
-    for (int i = 0; i < 4; i++) {
-        int ring = low + i / 2;
-        double around = ((double)turn_of(m->sun) + 1) * sectors_in(ring) - 0.5, past = around - floor(around);
-        int32_t patch = ring_starts[ring] + ((int32_t)around + i % 2) % sectors_in(ring);
-        if (!d->nodes[patch])
-            LP_PUSH(arena, &a->nodes, lp_narrow(lp_unit3(lp_widen(lp_column_get(&d->ways, patch)))));
-        if (!d->nodes[patch]) d->nodes[patch] = a->nodes.count;
-        m->nodes[i] = d->nodes[patch] - 1;
-        m->node_shares[i] = (float)((i / 2 ? up : 1 - up) * (i % 2 ? past : 1 - past));
-    }
-}
-
 static double apart(const lp_moment *a, const lp_moment *b)
 {
     return lp_length3(lp_sub3(lp_widen(a->sun), lp_widen(b->sun)));
 }
 
 // Along the sun's path at one hour of the day, from the first moment with a beam to the last.
-static void find_stations(lp_almanac *a, int hour, lp_indices *path, lp_arena *arena)
+static void find_stations(lp_almanac *a, int hour, double span, lp_indices *path, lp_arena *arena)
 {
     lp_moment *moments = a->moments.items;
     path->count = 0;
@@ -102,8 +83,7 @@ static void find_stations(lp_almanac *a, int hour, lp_indices *path, lp_arena *a
         if (moments[i].hour % 24 == hour && moments[i].beam > 0) LP_PUSH(arena, path, i);
     for (int32_t first = 0, next; first < path->count; first = next) {
         const lp_moment *from = &moments[path->items[first]];
-        for (next = first + 1;
-             next + 1 < path->count && apart(from, &moments[path->items[next + 1]]) < STATION_SPAN * LP_DEGREE;)
+        for (next = first + 1; next + 1 < path->count && apart(from, &moments[path->items[next + 1]]) < span;)
             next++;
         LP_PUSH(arena, &a->stations, from->sun);
         for (int32_t i = first; i < next; i++) {
@@ -168,11 +148,12 @@ lp_status lp_almanac_build(lp_almanac *a, lp_job *job, const lp_scene *scene, co
         lp_sky sky;
         LP_TRY(lp_sky_shape(&weather->skies[m->hour], lp_widen(m->sun), floor(m->hour / 24.0) + 1, &sky, error));
         fill_sky(a->skies[i], &d, &sky, job);
-        if ((m->beam = (float)sky.direct_normal_lux) > 0) find_nodes(a, &d, m, &job->arena);
+        m->beam = (float)sky.direct_normal_lux;
         brightness[i] = (lp_keyed){ lp_number_key(-sky.diffuse_horizontal_lux), i };
     }
     lp_indices path = { 0 };
-    for (int hour = 0; hour < 24; hour++) find_stations(a, hour, &path, &job->arena);
+    double span = STATION_SPAN * LP_DEGREE * lp_clamp(job->options->error / 0.02, 0.25, 1);
+    for (int hour = 0; hour < 24; hour++) find_stations(a, hour, span, &path, &job->arena);
     if (job->arena.failed || !lp_sort(&job->arena, brightness, a->moments.count)) return LP_OUT_OF_MEMORY(error);
     for (int32_t i = 0; i < lp_min_int(a->moments.count, a->hours / 2); i++)
         a->moments.items[brightness[i].value].among_brightest = true;

@@ -1,8 +1,7 @@
 // The sun and sky of every hour that has light, in terms of the layers that the building is solved for:
 //   - patches of the sky, and the open ground;
-//   - stations, which are where the sun is at each hour on every few days. Sunlight that has bounced indoors is
-//     interpolated between them;
-//   - nodes, which are the patches along the sun's paths, for sunlight that has bounced outdoors.
+//   - stations, which are where the sun is at each hour on every few days. Sunlight that has bounced is
+//     interpolated between them.
 #ifndef LP_SOLVE_YEAR_ALMANAC_H
 #define LP_SOLVE_YEAR_ALMANAC_H
 
@@ -17,8 +16,8 @@ typedef struct lp_moment {
     lp_float3 sun;
     float beam; // lux, facing it
     bool sun_up, in_use, among_brightest;
-    int32_t station, nodes[4];
-    float past_station, node_shares[4]; // the first is of the way to the next station
+    int32_t station;
+    float past_station; // of the way to the next
 } lp_moment;
 
 typedef struct lp_almanac {
@@ -26,7 +25,7 @@ typedef struct lp_almanac {
     int32_t hours, hours_of_use;
     LP_ARRAY(lp_moment) moments;
     float (*skies)[LP_SKY_LAYERS]; // by moment: the lux from each patch, facing it; the ground's cd/m2
-    LP_ARRAY(lp_float3) stations, nodes;
+    LP_ARRAY(lp_float3) stations;
 } lp_almanac;
 
 lp_status lp_almanac_build(lp_almanac *almanac, lp_job *job, const lp_scene *scene, const lp_weather *weather,

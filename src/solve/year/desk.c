@@ -6,6 +6,10 @@
 
 enum { ROW = LP_ROW, PROBES = 24 };
 
+// How many of the stations a spot's scouts look toward from each surface. Under a roof with open sides, much of
+// the light comes from a small patch of sun that only they can find, so there are more of them too.
+enum { SUNS_INDOORS = 8, SUNS_IN_THE_OPEN = 64, SUNS_UNDER_COVER = 1024, MORE_UNDER_COVER = 4 };
+
 typedef struct desk {
     atomic_flag taken;
     const lp_year *year;
@@ -13,14 +17,14 @@ typedef struct desk {
     lp_row *rows;
     lp_views views;
     bool *chunks_seen;
-    // What the scouts found: by group, in the sky's layers and the nodes; and by portal, in its outlooks.
+    // What the scouts found: by group, in the layers; and by portal, in its outlooks.
     lp_row *layers, *outlooks;
     bool *group_seen, *portal_seen;
     // By moment. A beam is for each lux of the sun's.
     lp_row *beams, *of_group, *lux, *with_blinds;
     int32_t (*beam_groups)[ROW];
     float *hourly;
-    bool exposed[ROW];
+    int32_t strays[ROW], open[ROW]; // what each spot's probes found, and how much of that was sky in plain view
     int32_t *daylit;
 } desk;
 
@@ -65,7 +69,9 @@ static void note_beam(void *user, const lp_sighting *s)
 
 static void note_stray(void *user, const lp_sighting *s)
 {
-    ((desk *)user)->exposed[s->tag] |= s->kind != LP_SAW_SURFACE;
+    desk *d = user;
+    d->strays[s->tag] += s->kind != LP_SAW_SURFACE;
+    d->open[s->tag] += s->kind == LP_SAW_SKY && !s->bounced;
 }
 
 // There are no rounds to show which spots get stray light, so a few rays go ahead.
@@ -78,19 +84,24 @@ static void look_around(desk *d, int32_t first, int count)
                          .stream = lp_hash(year->job.options->seed, (uint64_t)first) };
     lp_receiver receivers[ROW];
     for (int r = 0; r < count; r++) {
-        d->exposed[r] = year->job.day.leaky;
-        for (uint32_t k = 0; k < PROBES && !d->exposed[r]; k++)
+        d->strays[r] = d->open[r] = 0;
+        for (uint32_t k = 0; k < PROBES; k++)
             lp_scout_around(&scouts, (lp_errand){ year->spots.places[first + r], { 1, 1, 1 }, r, -1 },
                             year->spots.normals[first + r], ((float)k + 0.5F) / PROBES,
                             lp_fraction(k * LP_GOLDEN));
     }
     lp_flush_scouts(&scouts);
-    for (int r = 0; r < count; r++)
+    for (int r = 0; r < count; r++) {
         receivers[r] = (lp_receiver){ year->spots.places[first + r], year->spots.normals[first + r], first + r,
-                                      d->exposed[r], .rays = 0 };
+                                      year->job.day.leaky || d->strays[r] > 0, .rays = 0 };
+        scouts.suns_each = lp_max_int(scouts.suns_each, d->strays[r] < 2          ? SUNS_INDOORS
+                                                        : d->open[r] > PROBES / 8 ? SUNS_IN_THE_OPEN
+                                                                                  : SUNS_UNDER_COVER);
+    }
     scouts.report = note_light;
     scouts.stop_at_surfaces = true;
-    lp_gather_views(&year->job, receivers, count, year->rays, &d->views, &scouts);
+    int32_t rays = year->rays * (scouts.suns_each == SUNS_UNDER_COVER ? MORE_UNDER_COVER : 1);
+    lp_gather_views(&year->job, receivers, count, rays, &d->views, &scouts);
     scouts.report = note_beam;
     lp_look_all_year(year, first, count, false, &scouts);
 }
@@ -100,6 +111,42 @@ static void bring(lp_row *to, lp_row *from, size_t count)
 {
     memcpy(to, from, count * sizeof *to);
     memset(from, 0, count * sizeof *from);
+}
+
+static void add_row(float *restrict to, const float *restrict from, float weight)
+{
+    for (int r = 0; r < ROW; r++) to[r] += weight * from[r];
+}
+
+// From rows by station.
+static void add_sunlight(float *to, lp_row *rows, const lp_moment *m, float lux)
+{
+    add_row(to, rows[m->station], lux * (1 - m->past_station));
+    add_row(to, rows[m->station + 1], lux * m->past_station);
+}
+
+static void add_to_moment(desk *d, int32_t i, const lp_blind_group *group, const float *light)
+{
+    float each_set = 1 / (float)d->year->job.gather_sets;
+    add_row(d->lux[i], light, each_set);
+    add_row(d->with_blinds[i], light, each_set * (group->closed[i] ? group->transmittance : 1));
+}
+
+static void work_portal(desk *d, int32_t portal, const lp_blind_group *group)
+{
+    const lp_transfer *transfer = &d->year->transfers[portal];
+    memset(d->rows + d->plan.clusters, 0, (size_t)(d->plan.sky - d->plan.clusters) * sizeof(lp_row));
+    bring(d->rows + d->plan.outlooks, d->outlooks + (size_t)portal * LP_OUTLOOKS, LP_OUTLOOKS);
+    d->portal_seen[portal] = false;
+    d->year->job.tracer.kernels->work_sums(d->rows, &transfer->sums);
+    const lp_almanac *a = &d->year->almanac;
+    for (int32_t i = 0; i < transfer->glimpse_count; i++) {
+        const lp_moment *m = &a->moments.items[transfer->glimpses[i]];
+        lp_row change = { 0 };
+        add_row(change, d->rows[d->plan.beams + a->stations.count + i], m->beam);
+        add_sunlight(change, d->rows + d->plan.beams, m, -m->beam);
+        add_to_moment(d, transfer->glimpses[i], group, change);
+    }
 }
 
 // Works the sums of a group's portals. False if none of its light gets to this block.
@@ -112,24 +159,12 @@ static bool work_group(desk *d, int32_t group)
         bool seen = p < 0 || d->portal_seen[p];
         for (int32_t i = 0; !seen && i < year->transfers[p].chunk_count; i++)
             seen = d->chunks_seen[year->transfers[p].chunks[i]];
-        if (seen && !any) {
-            memset(d->rows + d->plan.stations, 0, (size_t)(d->plan.sky - d->plan.stations) * sizeof(lp_row));
-            bring(d->rows + d->plan.sky, d->layers + group * layers_each(d), layers_each(d));
-        }
+        if (seen && !any) bring(d->rows + d->plan.sky, d->layers + group * layers_each(d), layers_each(d));
         any |= seen;
-        if (!seen || p < 0) continue;
-        memset(d->rows + d->plan.clusters, 0, LP_CLUSTERS * sizeof(lp_row));
-        bring(d->rows + d->plan.outlooks, d->outlooks + (size_t)p * LP_OUTLOOKS, LP_OUTLOOKS);
-        d->portal_seen[p] = false;
-        year->job.tracer.kernels->work_sums(d->rows, &year->transfers[p].sums);
+        if (seen && p >= 0) work_portal(d, p, &year->groups.items[group]);
     }
     d->group_seen[group] = false;
     return any;
-}
-
-static void add_row(float *restrict to, const float *restrict from, float weight)
-{
-    for (int r = 0; r < ROW; r++) to[r] += weight * from[r];
 }
 
 static void add_group(desk *d, const lp_blind_group *group)
@@ -137,16 +172,10 @@ static void add_group(desk *d, const lp_blind_group *group)
     const lp_almanac *a = &d->year->almanac;
     d->year->job.tracer.kernels->weigh_rows(d->rows + d->plan.sky, LP_SKY_LAYERS, *a->skies, a->moments.count,
                                             d->of_group);
-    float each_set = 1 / (float)d->year->job.gather_sets;
     for (int32_t i = 0; i < a->moments.count; i++) {
         const lp_moment *m = &a->moments.items[i];
-        for (int k = 0; k < 2 && m->beam > 0; k++)
-            add_row(d->of_group[i], d->rows[d->plan.stations + m->station + k],
-                    m->beam * (k ? m->past_station : 1 - m->past_station));
-        for (int k = 0; k < 4 && m->beam > 0; k++)
-            add_row(d->of_group[i], d->rows[d->plan.nodes + m->nodes[k]], m->beam * m->node_shares[k]);
-        add_row(d->lux[i], d->of_group[i], each_set);
-        add_row(d->with_blinds[i], d->of_group[i], each_set * (group->closed[i] ? group->transmittance : 1));
+        if (m->beam > 0) add_sunlight(d->of_group[i], d->rows + d->plan.stations, m, m->beam);
+        add_to_moment(d, i, group, d->of_group[i]);
     }
 }
 

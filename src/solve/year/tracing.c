@@ -7,7 +7,11 @@
 // A cluster's width, in patches.
 #define CLUSTER_WIDTH 2.5
 
-enum { MOST_ROWS_OUTDOORS = 2 * LP_SKY_LAYERS, LEAST_PATHS = 16 };
+// From a window with an open view, a surface outdoors looks toward this many of the stations. With less of a view,
+// more of the light has bounced.
+#define SUNS_EACH 28.0
+
+enum { LEAST_PATHS = 16 };
 
 typedef struct cluster {
     uint64_t key; // 0 while it is unused
@@ -16,15 +20,13 @@ typedef struct cluster {
 } cluster;
 
 typedef struct tracer {
-    lp_tracing *t;
-    const lp_portal *portal;
     lp_flight flight;
     lp_scouts scouts;
+    lp_tracing *t;
+    const lp_portal *portal;
+    lp_daylight day; // with the portal's own suns
     cluster clusters[LP_CLUSTERS];
-    // By outlook: the weight of the scouts that met a surface, and what they went on to find in each sky layer and
-    // node.
-    double blocked[LP_OUTLOOKS];
-    float outdoors[LP_OUTLOOKS][MOST_ROWS_OUTDOORS];
+    double blocked[LP_OUTLOOKS]; // the weight of the scouts that met a surface
 } tracer;
 
 static void add(lp_tracing *t, int32_t row, float amount)
@@ -96,16 +98,19 @@ static void note_sighting(void *user, const lp_sighting *s)
     tracer *r = user;
     lp_wave *wave = &r->flight.volley.wave;
     float weight = lp_luminance(s->weight), scale = 1;
-    int32_t row = s->kind == LP_SAW_SKY ? lp_sky_layer(s->way, &scale) : LP_SKY_LAYERS + s->sun;
+    int32_t row =
+        s->kind == LP_SAW_SKY ? r->t->desk.sky + lp_sky_layer(s->way, &scale) : r->t->desk.beams + s->sun;
     if (s->bounced) {
-        r->outdoors[wave->tag[s->tag] - r->t->desk.outlooks][row] += weight * scale;
+        r->t->outdoors[row - r->t->desk.beams][wave->tag[s->tag] - r->t->desk.outlooks] += weight * scale;
         return;
     }
     wave->weight[s->tag] = lp_rgb_scale(s->weight, scale);
-    if (s->kind == LP_SAW_SKY) wave->tag[s->tag] = r->t->desk.sky + row;
+    if (s->kind == LP_SAW_SKY) wave->tag[s->tag] = row;
+    if (s->kind == LP_SAW_SUN) r->t->sunshine[s->sun] += weight;
     if (s->kind != LP_SAW_SURFACE) return;
-    r->blocked[lp_outlook_of(r->portal, s)] += weight;
-    wave->tag[s->tag] = r->t->desk.outlooks + lp_outlook_of(r->portal, s);
+    int32_t outlook = lp_outlook_of(r->portal, s);
+    r->blocked[outlook] += weight;
+    wave->tag[s->tag] = r->t->desk.outlooks + outlook;
 }
 
 static void land_what_was_found(tracer *r)
@@ -136,13 +141,15 @@ static void trace_sky(tracer *r)
 }
 
 // The places are a Fibonacci lattice, no two of which are in line along either side.
-static void trace_station(tracer *r, int32_t station)
+static void trace_sun(tracer *r, lp_float3 sun)
 {
     const lp_job *job = r->t->job;
     lp_volley *volley = &r->flight.volley;
     lp_wave *wave = &volley->wave;
-    lp_float3 sun = r->t->almanac->stations.items[station], way = { -sun.x, -sun.y, -sun.z };
-    int32_t rays = r->t->sun_rays;
+    lp_float3 way = { -sun.x, -sun.y, -sun.z };
+    int32_t rays = r->t->sun_rays, index = r->day.sun_count++;
+    r->t->suns[index] = sun;
+    r->t->sunshine[index] = 0;
     float each = (float)(lp_dot3(r->portal->inward, lp_widen(way)) * lp_portal_area(r->portal) / rays),
           shift = lp_random(&r->flight.stream);
     uint32_t turn = (uint32_t)lp_random_bits(&r->flight.stream);
@@ -154,22 +161,35 @@ static void trace_station(tracer *r, int32_t station)
         lp_column_set(&wave->origin, i, at);
         lp_column_set(&wave->direction, i, way);
         wave->weight[i] = (lp_rgb){ 0 };
-        wave->tag[i] = r->t->desk.stations + station;
+        wave->tag[i] = r->t->desk.beams + index;
         volley->dear[i] = true;
-        lp_look_at_sun(&r->scouts, (lp_errand){ at, { each, each, each }, i, -1 }, sun, 0, LP_BY_NO_PORTAL);
+        lp_look_at_sun(&r->scouts, (lp_errand){ at, { each, each, each }, i, -1 }, sun, index, LP_BY_NO_PORTAL);
         if (wave->count < LP_WAVE && k + 1 < rays) continue;
         job->tracer.kernels->shoot(job->tracer.scene, wave, true);
         land_what_was_found(r);
     }
 }
 
-static void sum_outdoors(tracer *r)
+static void trace_suns(tracer *r)
 {
     lp_tracing *t = r->t;
-    for (int32_t row = 0; row < t->desk.size - t->desk.sky; row++) {
+    LP_EACH (const lp_float3, station, t->almanac->stations) trace_sun(r, *station);
+    lp_choose_glimpses(t);
+    for (int32_t i = 0; i < t->glimpse_count; i++) trace_sun(r, t->almanac->moments.items[t->glimpses[i]].sun);
+}
+
+static void sum_layers(tracer *r)
+{
+    lp_tracing *t = r->t;
+    for (int32_t i = 0; i < t->almanac->stations.count; i++) {
+        add(t, t->desk.beams + i, 1);
+        end_sum(t, t->desk.stations + i);
+    }
+    for (int32_t row = 0; row < t->desk.stations - t->desk.beams; row++) {
         for (int k = 0; k < LP_OUTLOOKS; k++)
-            if (r->blocked[k] > 0) add(t, t->desk.outlooks + k, (float)(r->outdoors[k][row] / r->blocked[k]));
-        end_sum(t, t->desk.sky + row);
+            if (r->blocked[k] > 0) add(t, t->desk.outlooks + k, (float)(t->outdoors[row][k] / r->blocked[k]));
+        memset(t->outdoors[row], 0, sizeof t->outdoors[row]);
+        end_sum(t, t->desk.beams + row);
     }
 }
 
@@ -183,7 +203,7 @@ static void sum_landings(tracer *r)
         add(t, t->desk.clusters + l->cluster, lp_luminance(l->reflected));
         flux += lp_luminance(l->reflected);
         r->clusters[l->cluster].count++;
-        bool of_sun = l->row >= t->desk.stations && l->row < t->desk.sky;
+        bool of_sun = l->row >= t->desk.beams && l->row < t->desk.sky;
         if (!of_sun) r->clusters[l->cluster].need += 4 / sky_rays;
         if (l + 1 < end && l[1].row == l->row) continue;
         for (int32_t i = 0; of_sun && i < t->touched_count; i++) {
@@ -255,13 +275,16 @@ void lp_trace_portal(lp_tracing *t)
     tracer r = { .t = t,
                  .portal = &job->day.portals.items[t->portal],
                  .flight = { .tracer = &job->tracer, .stream = stream, .land = note_landing, .user = &r },
-                 .scouts = {
-                     .day = &job->day, .report = note_sighting, .user = &r, .stream = lp_hash(stream, 1) } };
+                 .day = job->day,
+                 .scouts = { .day = &r.day, .report = note_sighting, .user = &r, .stream = lp_hash(stream, 1) } };
+    r.scouts.suns_each = (int32_t)(SUNS_EACH / pow(lp_clamp(r.portal->openness, 0.5, 1), 2));
     t->landings.count = t->rows.count = t->terms.count = 0;
+    r.day.suns = t->suns;
+    r.day.sun_count = 0;
+    trace_suns(&r);
     trace_sky(&r);
-    for (int32_t station = 0; station < t->almanac->stations.count; station++) trace_station(&r, station);
     for (double width = CLUSTER_WIDTH * job->patches.size; !sort_into_clusters(&r, width);) width *= 1.4;
-    sum_outdoors(&r);
+    sum_layers(&r);
     sum_landings(&r);
     trace_clusters(&r);
 }

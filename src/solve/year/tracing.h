@@ -24,13 +24,20 @@ typedef struct lp_tracing {
     // Room to work in. The first two have an entry for each row of the desk, and `amounts` is all zeros.
     float *amounts;
     int32_t *touched, touched_count;
+    float (*outdoors)[LP_OUTLOOKS]; // by row from `beams`: what the scouts that met a surface went on to find
+    lp_float3 *suns;                // likewise
+    float *sunshine;                // the flux from each that reaches the portal
     LP_ARRAY(lp_first_landing) landings;
     lp_indices order;
 
+    int32_t glimpses[LP_MOST_GLIMPSES], glimpse_count;
     LP_ARRAY(lp_sum_row) rows;
     LP_ARRAY(lp_term) terms; // if it ends full, there was not enough room
 } lp_tracing;
 
 void lp_trace_portal(lp_tracing *tracing);
+
+// From the stations' sunshine.
+void lp_choose_glimpses(lp_tracing *tracing);
 
 #endif

@@ -8,7 +8,8 @@
 // For a window of USUAL_AREA that lights a room by itself.
 #define USUAL_AREA 6.0
 #define SKY_RAYS 30000.0
-#define SUN_RAYS 200.0
+#define SUN_RAYS 200.0 // for each of up to USUAL_STATIONS; more of them share as many
+#define USUAL_STATIONS 700.0
 #define PATHS 50000.0
 
 // The transfers of that many such windows fill about 500 MB.
@@ -18,31 +19,34 @@ lp_desk_plan lp_plan_desk(const lp_job *job, const lp_almanac *almanac)
 {
     lp_desk_plan d = { .clusters = job->patches.count };
     d.outlooks = d.clusters + LP_CLUSTERS;
-    d.stations = d.outlooks + LP_OUTLOOKS;
-    d.sky = d.stations + almanac->stations.count;
-    d.nodes = d.sky + LP_SKY_LAYERS;
-    d.size = d.nodes + almanac->nodes.count;
+    d.beams = d.outlooks + LP_OUTLOOKS;
+    d.sky = d.beams + almanac->stations.count + LP_MOST_GLIMPSES;
+    d.stations = d.sky + LP_SKY_LAYERS;
+    d.size = d.stations + almanac->stations.count + 1; // the last too has a next
     return d;
 }
 
-// Among many portals, most places are lit by several, and their errors average out.
+// Among many portals, most places are lit by several, and their errors average out. Light that has bounced
+// outdoors is noisier.
 static double share_of(const lp_daylight *day, const lp_portal *p)
 {
     double crowd = lp_clamp(pow(day->portals.count / 2.0, -0.25), 0.5, 1);
-    return crowd * pow(lp_portal_area(p) / USUAL_AREA, 0.6) * lp_max(sqrt(p->relevance), 0.02);
+    double hemmed_in = lp_clamp(0.64 / (p->openness * p->openness + 1e-9), 1, 3);
+    return crowd * hemmed_in * pow(lp_portal_area(p) / USUAL_AREA, 0.6) * lp_max(sqrt(p->relevance), 0.02);
 }
 
 static bool make_room(lp_tracing *t, int32_t portal, double effort, lp_arena *arena)
 {
     t->portal = portal;
     t->sky_across = lp_max_int((int32_t)sqrt(SKY_RAYS * effort / LP_TILE), 4);
-    t->sun_rays = (int32_t)(SUN_RAYS * effort) + 8;
+    t->sun_rays =
+        (int32_t)(SUN_RAYS * effort * USUAL_STATIONS / lp_max(t->almanac->stations.count, USUAL_STATIONS)) + 8;
     t->paths = (int32_t)(PATHS * effort);
     int32_t sky = LP_TILE * t->sky_across * t->sky_across,
-            landings = sky + t->sun_rays * t->almanac->stations.count;
+            landings = sky + t->sun_rays * (t->desk.sky - t->desk.beams);
     t->landings.count = t->rows.count = t->terms.count = 0;
     return LP_RESERVE(arena, &t->landings, landings) && LP_RESERVE(arena, &t->order, landings) &&
-           LP_RESERVE(arena, &t->rows, sky + t->desk.size - t->desk.clusters) &&
+           LP_RESERVE(arena, &t->rows, sky + 2 * (t->desk.size - t->desk.clusters)) &&
            LP_RESERVE(arena, &t->terms, landings + 2 * t->paths + LP_OUTLOOKS * (t->desk.size - t->desk.sky));
 }
 
@@ -65,11 +69,14 @@ static bool keep(lp_tracing *t, lp_transfer *out, lp_arena *scratch, lp_arena *a
     for (int32_t i = 0; i < chunks; i++) t->amounts[t->touched[i]] = 0;
     *out = (lp_transfer){ { LP_NEW(arena, lp_sum_row, t->rows.count), LP_NEW(arena, lp_term, t->terms.count),
                             t->rows.count },
+                          LP_NEW(arena, int32_t, t->glimpse_count),
                           LP_NEW(arena, int32_t, chunks),
+                          t->glimpse_count,
                           chunks };
     if (arena->failed) return false;
     memcpy(out->sums.rows, t->rows.items, (size_t)t->rows.count * sizeof(lp_sum_row));
     memcpy(out->sums.terms, t->terms.items, (size_t)t->terms.count * sizeof(lp_term));
+    memcpy(out->glimpses, t->glimpses, (size_t)t->glimpse_count * sizeof(int32_t));
     memcpy(out->chunks, t->touched, (size_t)chunks * sizeof(int32_t));
     return true;
 }
@@ -99,6 +106,10 @@ static lp_status trace_all(lp_job *job, const lp_almanac *almanac, double effort
                                     desk,
                                     areas,
                                     .amounts = LP_NEW(scratch, float, desk.size),
+                                    .outdoors = lp_arena_allocate(scratch, (size_t)(desk.stations - desk.beams),
+                                                                  sizeof *tracings->outdoors),
+                                    .suns = LP_NEW(scratch, lp_float3, desk.sky - desk.beams),
+                                    .sunshine = LP_NEW(scratch, float, desk.sky - desk.beams),
                                     .touched = LP_NEW(scratch, int32_t, desk.size) };
     lp_job_begin_round(job, day->portals.count);
     for (int32_t first = 0; first < day->portals.count; first += at_once) {

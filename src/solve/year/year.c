@@ -9,9 +9,6 @@
 #define GATHER_RAYS 1280.0
 #define FINER 0.4
 
-// Outdoors, each surface that a ray meets looks toward this many of the nodes.
-enum { SUNS_EACH = 4 };
-
 lp_year_rules lp_year_defaults(void)
 {
     return (lp_year_rules){ .from_hour = 8, .to_hour = 18, .blind_transmittance = 0.05 };
@@ -55,9 +52,8 @@ static lp_status solve_share(lp_year *year, lp_error *error)
 {
     lp_job *job = &year->job;
     double effort = lp_clamp(pow(0.02 / job->options->error, 1.5), 0.05, 100);
-    job->day.suns = year->almanac.nodes.items;
-    job->day.sun_count = year->almanac.nodes.count;
-    job->day.suns_each = SUNS_EACH;
+    job->day.suns = year->almanac.stations.items;
+    job->day.sun_count = year->almanac.stations.count;
     job->gather_sets = 2;
     year->rays = (int32_t)(GATHER_RAYS * effort) / job->gather_sets;
     if (!lp_job_prepare(job, &year->spots, FINER * lp_patch_fineness(lp_max(job->options->error, 0.004))))
