@@ -6,6 +6,9 @@
 
 enum { ROW = LP_ROW, PROBES = 24 };
 
+// Of all the desks. Past it, threads wait for one.
+#define MOST_BYTES 2e9
+
 // How many of the stations a spot's scouts look toward from each surface. Under a roof with open sides, much of
 // the light comes from a small patch of sun that only they can find, so there are more of them too.
 enum { SUNS_INDOORS = 8, SUNS_IN_THE_OPEN = 64, SUNS_UNDER_COVER = 1024, MORE_UNDER_COVER = 4 };
@@ -290,7 +293,10 @@ lp_status lp_work_desks(lp_year *year, lp_error *error)
     lp_job *job = &year->job;
     const lp_almanac *a = &year->almanac;
     int32_t blocks = (year->spots.count + ROW - 1) / ROW;
-    office o = { year, NULL, lp_min_int(lp_max_int(job->options->tasks.threads, 1), blocks) };
+    lp_desk_plan plan = lp_plan_desk(job, a);
+    double bytes = (plan.size + (double)year->groups.count * (plan.size - plan.sky)) * sizeof(lp_row);
+    office o = { year, NULL,
+                 lp_min_int((int32_t)lp_max(lp_min(job->options->tasks.threads, MOST_BYTES / bytes), 1), blocks) };
     o.desks = LP_NEW(&job->arena, desk, o.count);
     for (int i = 0; i < o.count && !job->arena.failed; i++) furnish(&o.desks[i], year, &job->arena);
     if (job->arena.failed) return LP_OUT_OF_MEMORY(error);

@@ -13,7 +13,7 @@
 #define PATHS 50000.0
 
 // The transfers of that many such windows fill about 500 MB.
-#define MOST_EFFORT 250.0
+#define MOST_EFFORT 200.0
 
 lp_desk_plan lp_plan_desk(const lp_job *job, const lp_almanac *almanac)
 {
