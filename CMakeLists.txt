@@ -48,7 +48,8 @@ endif()
 find_package(embree CONFIG REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET assimp glib-2.0 icu-i18n icu-uc jansson libzip libpng librsvg-2.0>=2.52)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET assimp expat glib-2.0 icu-i18n icu-uc jansson libzip libpng librsvg-2.0>=2.52
+  stb)
 
 lumenplan_sources(library_sources solve formats)
 list(FILTER library_sources EXCLUDE REGEX "/kernels\\.c$")

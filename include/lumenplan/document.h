@@ -33,6 +33,8 @@ typedef struct lp_document {
     // zeros. May be NULL.
     lp_status (*mesh)(void *user, const lp_mesh_def *def, lp_mesh_id old, lp_scene *scene, lp_error *error);
     lp_notices notices;
+    // As `profile`, for the picture that a material names.
+    lp_status (*texture)(void *user, const char *path, lp_scene *scene, lp_texture_id *out, lp_error *error);
 } lp_document;
 
 // Makes a new scene. `allocator` may be NULL.

@@ -16,8 +16,9 @@ typedef struct lp_load_options {
     void *user;
 } lp_load_options;
 
-// Reads a scene file with all that it names, or a houseplan-card plan. A mesh file gives a scene of that mesh, and
-// a photometric file a scene of that luminaire at the origin. `options` may be NULL, here and below.
+// Reads a scene file with all that it names, a Sweet Home 3D home, or a houseplan-card plan. A mesh file gives a
+// scene of that mesh, and a photometric file a scene of that luminaire at the origin. `options` may be NULL, here
+// and below.
 lp_status lp_scene_load(const char *path, const lp_load_options *options, lp_scene **out, lp_error *error);
 
 // The files of profiles and meshes are named from the folder of `path`.
@@ -28,6 +29,10 @@ lp_status lp_scene_json(const lp_scene *scene, const char *path, lp_bytes *out, 
 
 // Adds the profile in an IES or EULUMDAT (.ldt) file, unless the scene has it. Its id is the file's absolute path.
 lp_status lp_profile_load(lp_scene *scene, const char *path, const lp_load_options *options, lp_profile_id *out,
+                          lp_error *error);
+
+// The same for a PNG or JPEG picture.
+lp_status lp_texture_load(lp_scene *scene, const char *path, const lp_load_options *options, lp_texture_id *out,
                           lp_error *error);
 
 // Adds a mesh with the triangles of `def->file`, and the file's lights. `out` may be NULL.

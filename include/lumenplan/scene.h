@@ -55,6 +55,12 @@ typedef struct lp_polyline {
     int count;
 } lp_polyline;
 
+// Red, green and blue bytes in sRGB, row by row from the top.
+typedef struct lp_pixels {
+    const uint8_t *bytes;
+    int count; // of bytes
+} lp_pixels;
+
 // All zeros names nothing. An id is never reused, though its slot is.
 // clang-format off
 typedef struct lp_material_id { uint32_t slot, generation; } lp_material_id;
@@ -68,6 +74,8 @@ typedef struct lp_boundary_id { uint32_t slot, generation; } lp_boundary_id;
 typedef struct lp_opening_id  { uint32_t slot, generation; } lp_opening_id;
 typedef struct lp_body_id     { uint32_t slot, generation; } lp_body_id;
 typedef struct lp_light_id    { uint32_t slot, generation; } lp_light_id;
+typedef struct lp_texture_id  { uint32_t slot, generation; } lp_texture_id;
+typedef struct lp_viewpoint_id { uint32_t slot, generation; } lp_viewpoint_id;
 // clang-format on
 
 // A matt surface, or with `transmittance` a thin pane. "floor", "wall", "ceiling" and "glass" are what a plan is
@@ -77,7 +85,21 @@ typedef struct lp_material_def {
     double reflectance;   // 0 to 1, or LP_UNSET to take it from `color`
     lp_color color;       // with a reflectance too, only its hue counts
     double transmittance; // head-on, or LP_UNSET
+
+    // How it looks in a picture. Light leaves it as it would a matt surface of the colour above.
+    const char *texture;     // the id of one. It patterns that colour, and keeps it as its mean.
+    lp_vec2 texture_size;    // of one tile, across and down, where a mesh does not say how it lies
+    double texture_rotation; // anticlockwise
+    double roughness;        // of its highlights, from 0.02 to 1; LP_UNSET: it has none
+    bool mirror;
 } lp_material_def;
+
+typedef struct lp_texture_def {
+    const char *id; // needed
+    bool from_file; // then `id` is the file's path, and a saved scene holds only that
+    double width;   // in pixels
+    lp_pixels pixels;
+} lp_texture_def;
 
 // A luminaire's measured intensity, as a type C table that is interpolated linearly. Gamma is the angle from its
 // nadir. C turns about that, anticlockwise as seen from behind the luminaire.
@@ -95,6 +117,9 @@ typedef struct lp_profile_def {
     double flux;                         // in lumens; filled in when it is stored
 } lp_profile_def;
 
+// A part of the model of a door or a window may be there only while that is shut, or only while it is open.
+typedef enum lp_pose { LP_POSE_FIXED, LP_POSE_SHUT, LP_POSE_OPEN } lp_pose;
+
 // Triangles of one material. They may wind either way, overlap, repeat, or have no area.
 typedef struct lp_mesh_part {
     const char *material; // if the scene has none of this name, the next three count; and without them, "wall"
@@ -102,6 +127,8 @@ typedef struct lp_mesh_part {
     lp_color color;
     double transmittance;
     lp_values triangles; // x, y and z of each of three corners
+    lp_values uvs;       // optional: where each corner is on the texture, from its lower left, in tiles
+    lp_pose pose;
 } lp_mesh_part;
 
 lp_mesh_part lp_mesh_part_defaults(void);
@@ -127,6 +154,10 @@ typedef struct lp_mesh_def {
     lp_mesh_parts parts;
     double file_units; // what the file says, or LP_UNSET
     lp_up_axis file_up;
+    const char *name;
+    lp_ring footprint; // optional, in the scene: the plan draws this as furniture, in place of its section
+    bool roof;         // a cutaway leaves it out
+    bool terrain; // it is the land around: the plan does not draw it, and a picture is not framed to take it in
 } lp_mesh_def;
 
 typedef struct lp_level_def {
@@ -135,6 +166,7 @@ typedef struct lp_level_def {
     double elevation; // of the floor
     double height;    // floor to ceiling
     unsigned assumed;
+    double slab; // how far its floors and walls reach below its elevation
 } lp_level_def;
 
 // Where no wall, opening or boundary lies on the outline, it is a wall of no thickness.
@@ -147,6 +179,10 @@ typedef struct lp_room_def {
     double target_lux;                  // or LP_UNSET
     const char *floor, *wall, *ceiling; // materials
     bool glow;                          // false: light crosses the room, but the plan does not paint it there
+    bool has_walls;                     // false: no part of its outline is a wall
+    bool has_floor, has_ceiling;
+    double ceiling_height; // at its outline's first point; LP_UNSET: the level's
+    lp_vec2 ceiling_slope; // how that rises for each metre along X and along Z
 } lp_room_def;
 
 // An area that is only measured.
@@ -168,6 +204,13 @@ typedef struct lp_wall_def {
     double height;     // LP_UNSET: up to the ceiling
     double height_end; // at `to`; LP_UNSET: the same as `height`
     lp_ring outline;   // if given, its footprint, in place of the mitred rectangle
+
+    // Left and right are as seen on the page, on the way from `from` to `to`.
+    const char *left, *right, *top; // materials; by default the `wall` of the room that each side faces
+    // The angle that its axis turns through; it bulges to the left if that is positive. An arc's outline has as
+    // many points along one face as it has back along the other, and starts at `from`.
+    double arc;
+    bool through_ceiling; // else it ends there, however high it is
 } lp_wall_def;
 
 // A stretch of room outline that is not a wall.
@@ -210,6 +253,9 @@ typedef struct lp_opening_def {
     // A roof light is a rectangle in the ceiling, centred on `at`, with no sill or height.
     double depth;    // along Z, where its width is along X
     double rotation; // about +Y, anticlockwise as seen from above
+
+    const char *model;  // the id of the mesh that fills it. While it is shut, that has its only pane.
+    double leaf_offset; // from the wall's axis to its leaf or pane, to the right as lp_swing has it
 } lp_opening_def;
 
 // A partition or a column; or, if it does not span its level, furniture.
@@ -220,6 +266,8 @@ typedef struct lp_body_def {
     double bottom; // above the floor
     double top;    // LP_UNSET: the ceiling
     const char *material;
+    bool well; // it is no solid, but cuts away the floor if its bottom is below that, and the ceiling if its top
+               // is above
 } lp_body_def;
 
 // An LP_LUMINAIRE has the size and shape of its profile's luminous opening.
@@ -263,7 +311,21 @@ typedef struct lp_light_def {
     bool aimed;              // a strip shines as a matt ribbon that faces `direction`, and not all round
 
     bool at_dusk; // it follows the house level. A live state clears this.
+
+    double radius;         // of a point or a spot, as a picture shows it
+    lp_polyline bulbs;     // optional, for a point: the places that it shines from, measured from `position`
+    lp_values bulb_shares; // of the lumens, in proportion; optional
 } lp_light_def;
+
+// A camera for pictures.
+typedef struct lp_viewpoint_def {
+    const char *id; // needed
+    const char *name;
+    lp_vec3 position, target;
+    lp_vec3 up; // toward the top of the picture. If it is the line of sight, that is the top of the plan.
+    double field_of_view; // from side to side
+    bool cutaway;         // it sees through ceilings and upper floors
+} lp_viewpoint_def;
 
 // Rows of like fittings over a room or a zone, lined up with its longest side.
 typedef struct lp_grid_def {
@@ -286,6 +348,7 @@ typedef struct lp_settings {
         double reflectance;
         bool shadowed;    // else it is evenly lit, as if nothing stood on it
         double elevation; // or LP_UNSET. It is never above the building's lowest point.
+        lp_color color;   // its hue in pictures, or LP_NO_COLOR
     } ground;
     double maintenance_factor;
     struct {
@@ -385,6 +448,10 @@ lp_grid_def lp_grid_defaults(void);
 lp_status lp_grid_add(lp_scene *scene, const lp_grid_def *grid, const lp_light_def *light, bool turn,
                       const lp_notices *notices, lp_error *error);
 
+// Hangs a lamp of assumed lumens in each room that has a floor and a ceiling, and no lamp. Its id is "lamp-" and
+// the room's.
+lp_status lp_scene_assume_lamps(lp_scene *scene, const lp_notices *notices, lp_error *error);
+
 lp_material_def lp_material_defaults(void);
 lp_status lp_material_add(lp_scene *scene, const lp_material_def *def, lp_material_id *out, lp_error *error);
 lp_status lp_material_set(lp_scene *scene, lp_material_id id, const lp_material_def *def, lp_error *error);
@@ -473,6 +540,22 @@ lp_status lp_light_remove(lp_scene *scene, lp_light_id id, lp_error *error);
 const lp_light_def *lp_light_get(const lp_scene *scene, lp_light_id id);
 lp_light_id lp_light_find(const lp_scene *scene, const char *id);
 bool lp_light_next(const lp_scene *scene, lp_light_id *cursor);
+
+lp_texture_def lp_texture_defaults(void);
+lp_status lp_texture_add(lp_scene *scene, const lp_texture_def *def, lp_texture_id *out, lp_error *error);
+lp_status lp_texture_set(lp_scene *scene, lp_texture_id id, const lp_texture_def *def, lp_error *error);
+lp_status lp_texture_remove(lp_scene *scene, lp_texture_id id, lp_error *error);
+const lp_texture_def *lp_texture_get(const lp_scene *scene, lp_texture_id id);
+lp_texture_id lp_texture_find(const lp_scene *scene, const char *id);
+bool lp_texture_next(const lp_scene *scene, lp_texture_id *cursor);
+
+lp_viewpoint_def lp_viewpoint_defaults(void);
+lp_status lp_viewpoint_add(lp_scene *scene, const lp_viewpoint_def *def, lp_viewpoint_id *out, lp_error *error);
+lp_status lp_viewpoint_set(lp_scene *scene, lp_viewpoint_id id, const lp_viewpoint_def *def, lp_error *error);
+lp_status lp_viewpoint_remove(lp_scene *scene, lp_viewpoint_id id, lp_error *error);
+const lp_viewpoint_def *lp_viewpoint_get(const lp_scene *scene, lp_viewpoint_id id);
+lp_viewpoint_id lp_viewpoint_find(const lp_scene *scene, const char *id);
+bool lp_viewpoint_next(const lp_scene *scene, lp_viewpoint_id *cursor);
 
 #ifdef __cplusplus
 }

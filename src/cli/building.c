@@ -107,10 +107,10 @@ static int read_picture_options(const options *o, lp_drawing *drawing)
         drawing->width = (int)n[0];
         drawing->height = (int)n[1];
     }
-    if (o->view) {
-        if (read_numbers(o->view, ',', n, 4) != 4 || !(n[0] < n[2] && n[1] < n[3]))
+    if (o->crop) {
+        if (read_numbers(o->crop, ',', n, 4) != 4 || !(n[0] < n[2] && n[1] < n[3]))
             return bad_usage(
-                "--crop: \"%s\" will not do; give the least x and z, then the greatest, such as 0,0,4,3", o->view);
+                "--crop: \"%s\" will not do; give the least x and z, then the greatest, such as 0,0,4,3", o->crop);
         drawing->view = (lp_box){ { n[0], n[1] }, { n[2], n[3] } };
     }
     return EXIT_DONE;
@@ -145,6 +145,8 @@ static int open_building(building *b)
     if (b->output_is_input || same_file(o->states, o->output) || same_file(o->sensors, o->output) ||
         same_file(o->weather, o->output))
         return bad_usage("-o: \"%s\" is one of the inputs; give another name", o->output);
+    if (o->assume_lamps && lp_scene_assume_lamps(b->scene, &b->notices, &b->error) != LP_OK)
+        return building_failed(b);
     if (o->states && lp_states_load(b->scene, o->states, &b->notices, &b->error) != LP_OK)
         return bad_input("%s", b->error.text);
     status = set_outdoors(b);

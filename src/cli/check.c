@@ -33,6 +33,8 @@ static void print_lamps(const building *b, lp_level_id level)
         if (light->on && light->brightness < 1) printf(" at %.0f%%", 100 * light->brightness);
         if (light->on && light->at_dusk)
             printf(" from dusk, and now at %.0f%%", 100 * lp_light_level(b->scene, light));
+        if (light->name) (void)fputs("  ", stdout);
+        print_padded(stdout, light->name ? light->name : "", 0);
         putchar('\n');
     }
 }
@@ -104,6 +106,10 @@ static void print_mesh(const building *b, const lp_mesh_def *mesh)
 {
     lp_mesh_figures f = lp_mesh_measure(mesh);
     print_heading("Mesh", mesh->file ? mesh->file : mesh->id);
+    if (mesh->name) {
+        (void)fputs(", ", stdout);
+        print_padded(stdout, mesh->name, 0);
+    }
     printf(": %d triangles\n  x %.6g to %.6g, y %.6g to %.6g, z %.6g to %.6g m\n", f.triangles, f.min.x, f.max.x,
            f.min.y, f.max.y, f.min.z, f.max.z);
     for (const lp_mesh_part *part = mesh->parts.parts; part < mesh->parts.parts + mesh->parts.count; part++) {
@@ -126,6 +132,12 @@ static void print_building(building *b)
         print_lamps(b, level);
     }
     for (lp_profile_id id = { 0 }; lp_profile_next(b->scene, &id);) print_profile(lp_profile_get(b->scene, id));
+    for (lp_viewpoint_id id = { 0 }; lp_viewpoint_next(b->scene, &id);) {
+        const lp_viewpoint_def *view = lp_viewpoint_get(b->scene, id);
+        (void)fputs("Viewpoint ", stdout);
+        print_padded(stdout, view->name ? view->name : view->id, 0);
+        putchar('\n');
+    }
     if (*lp_scene_describe_daylight(b->scene).text) puts(lp_scene_describe_daylight(b->scene).text);
     for (int kind = 0; kind < 3; kind++) list_notices(b, kind);
 }

@@ -16,7 +16,7 @@ typedef struct option {
     const char *help;
 } option;
 
-#define LIT (PLAN | LUX | CONVERT | CHECK)
+#define LIT (PLAN | LUX | CONVERT | CHECK | RENDER)
 #define SITED (LIT | SUN | YEAR)
 #define ALL (SITED | MERGE)
 #define SOLVED (LUX | YEAR)
@@ -27,11 +27,26 @@ typedef struct option {
 static const option table[] = {
     { "-o", "FILE", ALL, TEXT, AT(output), 0, 0,
       "write to a file, whose ending gives the format (also --output)" },
-    { "--json", "", ALL & ~CONVERT, FLAG, AT(json), 0, 0, "print the figures as JSON" },
-    { "--weather", "FILE", SOLVED, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
+    { "--json", "", ALL & ~(CONVERT | RENDER), FLAG, AT(json), 0, 0, "print the figures as JSON" },
+    { "--weather", "FILE", SOLVED | RENDER, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
     { "--sensors", "FILE", SOLVED, TEXT, AT(sensors), 0, 0, "measure at these points: lines of x y z nx ny nz" },
     { "--error", "SHARE", SOLVED, NUMBER, AT(error), 0.0005, 0.5,
       "the RMS relative error to aim for (default 0.02)" },
+    { "--error", "SHARE", RENDER, NUMBER, AT(error), 0.0005, 0.5,
+      "the RMS relative error to aim for (default 0.05)" },
+    { "--view", "VIEW", RENDER, TEXT, AT(view), 0, 0,
+      "cutaway (the default), top, eye, eye:ROOM, a viewpoint, or X,Y,Z:X,Y,Z" },
+    { "--size", "W[xH]", RENDER, TEXT, AT(size), 0, 0, "the picture's size in pixels (default 1280x720)" },
+    { "--level", "ID", RENDER, TEXT, AT(level), 0, 0, "look at this level (default: the ground floor)" },
+    { "--exposure", "STOPS", RENDER, NUMBER, AT(exposure), -30, 30,
+      "fix it: at 0, 100 cd/m2 is near white; each stop doubles the brightness" },
+    { "--false-color", "", RENDER, FLAG, AT(false_color), 0, 0, "show cd/m2 in bands of colour, with a legend" },
+    { "--illuminance", "", RENDER, FLAG, AT(illuminance), 0, 0,
+      "show the lux on each surface, in place of its luminance" },
+    { "--layers", "DIR", RENDER, TEXT, AT(layers), 0, 0,
+      "also write an HDR picture for each lamp, and one for daylight" },
+    { "--until", "TIME", RENDER, TEXT, AT(until), 0, 0, "write numbered frames, from --time to this" },
+    { "--every", "MINUTES", RENDER, NUMBER, AT(every), 0.01, 1e6, "the time between frames (default 15)" },
     { "--height", "METRES", SOLVED, NUMBER, AT(height), 0, 1000,
       "the work plane's height above the floor (default 0.8; for a year, 0.76)" },
     { "--border", "METRES", SOLVED, NUMBER, AT(border), 0, 1000,
@@ -48,6 +63,8 @@ static const option table[] = {
     { "--states", "FILE", SITED, TEXT, AT(states), 0, 0, "follow these Home Assistant states" },
     { "--on", "IDS", LIT, REPEATED, AT(on), 0, 0, "switch on lamps or groups (comma-separated, or all)" },
     { "--off", "IDS", LIT | YEAR, REPEATED, AT(off), 0, 0, "switch them off; a named id wins over all" },
+    { "--assume-lamps", "", LIT, FLAG, AT(assume_lamps), 0, 0,
+      "hang a lamp of 800 lumens in each room that has none" },
     { "--clear-glass", "", PLAN | CONVERT, FLAG, AT(clear_glass), 0, 0,
       "let light through glass between two rooms" },
     { "--time", "TIME", LIT | SUN, TEXT, AT(time), 0, 0,
@@ -62,7 +79,7 @@ static const option table[] = {
     { "--theme", "dark|light", DRAWN, TEXT, AT(theme), 0, 0, "the picture's colours (default dark)" },
     { "--size", "W[xH]", DRAWN, TEXT, AT(size), 0, 0,
       "the picture's size in pixels (default: up to 1600 a side)" },
-    { "--crop", "X0,Z0,X1,Z1", DRAWN, TEXT, AT(view), 0, 0, "zoom in on this part of the plan, in metres" },
+    { "--crop", "X0,Z0,X1,Z1", DRAWN, TEXT, AT(crop), 0, 0, "zoom in on this part of the plan, in metres" },
     { "--seed", "N", SITED, WHOLE, AT(seed), 0, 0x1p53, "which random numbers to use (default 0)" },
     { "--threads", "N", ALL, WHOLE, AT(threads), 1, 1024, "how many threads to use (default: one a processor)" },
     { "--quiet", "", ALL, FLAG, AT(quiet), 0, 0, "print no notices and no progress" },
@@ -137,12 +154,12 @@ static int set_option(const option *o, const char *value, options *out)
     return EXIT_DONE;
 }
 
-static const option *find_option(const char *name, size_t length)
+static const option *find_option(const command *c, const char *name, size_t length)
 {
     if (strncmp(name, "--output", length) == 0 && length == strlen("--output")) return table;
     if (strcmp(name, "-h") == 0) return table_end - 1;
     for (const option *o = table; o < table_end; o++)
-        if (strlen(o->name) == length && strncmp(o->name, name, length) == 0) return o;
+        if (o->commands & c->bit && strlen(o->name) == length && strncmp(o->name, name, length) == 0) return o;
     return NULL;
 }
 
@@ -173,8 +190,8 @@ static int take_file(const char *word, options *out)
 
 int parse_options(const command *c, int count, char **arguments, options *out)
 {
-    *out = (options){ .error = lp_lux_defaults().error, .command = c->bit };
-    out->height = out->border = out->spacing = out->blinds = LP_UNSET;
+    *out = (options){ .error = c->bit == RENDER ? 0.05 : lp_lux_defaults().error, .command = c->bit };
+    out->height = out->border = out->spacing = out->blinds = out->exposure = out->every = LP_UNSET;
     out->latitude = out->longitude = out->heading = out->sky_lux = out->sun_lux = LP_UNSET;
     for (int i = 0, status; i < count; i++) {
         const char *word = arguments[i], *equals = strchr(word, '=');
@@ -182,8 +199,8 @@ int parse_options(const command *c, int count, char **arguments, options *out)
             if ((status = take_file(word, out)) != EXIT_DONE) return status;
             continue;
         }
-        const option *o = find_option(word, equals ? (size_t)(equals - word) : strlen(word));
-        if (!o || !(o->commands & c->bit) || (o->type == FLAG && equals))
+        const option *o = find_option(c, word, equals ? (size_t)(equals - word) : strlen(word));
+        if (!o || (o->type == FLAG && equals))
             return bad_usage("%s has no option \"%s\"; see \"lumenplan %s --help\"", c->name, word, c->name);
         if (o->type != FLAG && !equals && ++i == count)
             return bad_usage("%s needs a value; give %s", o->name, o->value);

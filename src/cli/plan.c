@@ -10,7 +10,10 @@ int run_plan(building *b)
     lp_outdoors outdoors;
     if (lp_scene_daylight(b->scene, &outdoors, NULL) == LP_OK && outdoors.sky.direct_normal_lux > 0)
         lp_scene_assumptions(b->scene, &b->notices);
-    if (lp_mesh_next(b->scene, &(lp_mesh_id){ 0 }))
+    bool sectioned = false;
+    for (lp_mesh_id id = { 0 }; lp_mesh_next(b->scene, &id);)
+        sectioned |= lp_mesh_get(b->scene, id)->footprint.count == 0 && !lp_mesh_get(b->scene, id)->terrain;
+    if (sectioned)
         add_line(&b->told[LP_NOTICE_SKIPPED],
                  "lamplight and shade among meshes: the plan shows their section, the sun, and "
                  "pools in rooms; \"lux\" maps the rest");

@@ -149,5 +149,13 @@ void note_materials(lines *notes, const building *b)
         add_line(notes, "Reflectance: floor %.2g, wall %.2g, ceiling %.2g, unless a room has its own.",
                  lp_material_factor(b->scene, "floor"), lp_material_factor(b->scene, "wall"),
                  lp_material_factor(b->scene, "ceiling"));
-    for (lp_mesh_id id = { 0 }; lp_mesh_next(b->scene, &id);) note_finishes(notes, b, lp_mesh_get(b->scene, id));
+    int pieces = 0;
+    for (lp_mesh_id id = { 0 }; lp_mesh_next(b->scene, &id);) {
+        const lp_mesh_def *mesh = lp_mesh_get(b->scene, id);
+        if (mesh->footprint.count > 0)
+            pieces++;
+        else
+            note_finishes(notes, b, mesh);
+    }
+    if (pieces > 0) add_line(notes, "Furniture and walls may have their own colours, which \"check\" lists.");
 }

@@ -1,6 +1,8 @@
 // Where everything goes on the page.
 #include "codec/canvas.h"
 
+#include "base/polygon.h"
+
 enum { USUAL_SIZE = 1600, SMALLEST = 200, LARGEST = 16384, MOST_PIXELS = 100000000 };
 
 // In units.
@@ -38,6 +40,11 @@ void lp_path_tracts(lp_canvas *canvas, const lp_panel *panel, lp_tract_key *key)
 // The section is shown whole, unless it is a site that would dwarf the part that is lit and measured.
 static lp_box with_section(const lp_canvas *c, const lp_panel *panel, lp_box box)
 {
+    LP_EACH (const int32_t, slot, panel->pieces) {
+        lp_ring footprint = ((const lp_mesh_def *)lp_slot_def(c->scene, LP_MESHES, *slot))->footprint;
+        if (lp_box_is_empty(panel->cells->bounds))
+            box = lp_box_union(box, lp_polygon_box(footprint.points, footprint.count));
+    }
     lp_box section = LP_EMPTY_BOX;
     LP_EACH (const lp_section_line, cut, panel->cuts)
         section = lp_box_union(section, lp_box_around(cut->ends[0], cut->ends[1], 0));

@@ -28,6 +28,7 @@ typedef struct lp_panel {
     lp_vec2 corner;        // where view.min is on the page
     lp_patchworks rooms, zones;
     LP_ARRAY(lp_section_line) cuts; // through the meshes
+    lp_indices pieces;              // the slots of meshes that have footprints
     lp_indices lights;              // their slots
 } lp_panel;
 

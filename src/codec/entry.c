@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "base/vec.h"
 #include "scene/fitting.h"
+#include "scene/materials.h"
 
 #include <string.h>
 
@@ -38,6 +39,25 @@ static lp_status read_profile(lp_reader *r, lp_light_def *light)
     lp_profile_id id;
     LP_TRY(r->document->profile(r->document->user, light->profile, r->scene, &id, r->error));
     light->profile = lp_profile_get(r->scene, id)->id;
+    return LP_OK;
+}
+
+lp_status lp_prepare_material(lp_reader *r, lp_entry *e, const char *id)
+{
+    lp_material_def *material = &e->def.material;
+    material->id = id;
+    if (material->mirror && !lp_gave(e, "reflectance") && !lp_gave(e, "color")) material->reflectance = LP_MIRROR;
+    if (!material->texture) return LP_OK;
+    lp_texture_id texture = lp_texture_find(r->scene, material->texture);
+    if (!texture.generation && !r->document->texture)
+        return LP_REFUSE(r->error, "texture: no files can be read here; put \"%.80s\" in \"textures\"",
+                         material->texture);
+    if (!texture.generation)
+        LP_TRY(under(r, "texture",
+                     r->document->texture(r->document->user, material->texture, r->scene, &texture, r->error)));
+    material->texture = lp_texture_get(r->scene, texture)->id;
+    if (!lp_gave(e, "color"))
+        material->color = lp_color_encode(lp_texture_mean(lp_texture_get(r->scene, texture)));
     return LP_OK;
 }
 

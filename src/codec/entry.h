@@ -17,6 +17,9 @@ bool lp_gave(const lp_entry *e, const char *key);
 // Adds the item, or replaces the imported one.
 lp_status lp_store_entry(lp_reader *r, lp_entry *e);
 
+// Has a material's texture read, and takes the colour from that if none is given.
+lp_status lp_prepare_material(lp_reader *r, lp_entry *e, const char *id);
+
 // Works out what a light's keys imply about its others, and has its profile read.
 lp_status lp_prepare_light(lp_reader *r, lp_entry *e, const lp_value *object);
 

@@ -23,7 +23,7 @@ static void start_entry(scene_reader *s, lp_entry *e, const char *id)
         e->item = item;
     }
     // A material or a profile is replaced whole, as its fields go together.
-    bool keeps = e->item.generation && e->kind != LP_MATERIALS && e->kind != LP_PROFILES;
+    bool keeps = e->item.generation && e->kind != LP_MATERIALS && e->kind != LP_PROFILES && e->kind != LP_TEXTURES;
     memcpy(&e->def, keeps ? lp_item_get(scene, e->kind, item) : lp_schemas[e->kind].defaults,
            lp_schemas[e->kind].size);
 }
@@ -97,7 +97,7 @@ static lp_status read_entry(scene_reader *s, lp_kind kind, const char *id, const
     if (level.generation) *lp_def_level(&e.def) = level;
     LP_TRY(lp_read_fields(r, object, lp_schemas[kind].fields, others[kind], lp_schemas[kind].defaults, &e.def,
                           &e.given));
-    if (kind == LP_MATERIALS) e.def.material.id = id;
+    if (kind == LP_MATERIALS) LP_TRY(lp_prepare_material(r, &e, id));
     if (kind == LP_LIGHTS) LP_TRY(lp_prepare_light(r, &e, object));
     LP_TRY(check_needed(s, &e));
     make_id(s, &e);
@@ -158,8 +158,8 @@ static lp_status offer(scene_reader *s, lp_kind kind)
 
 static lp_status read_contents(scene_reader *s)
 {
-    static const char *const others[] = { "lumenplan", "import", "materials", "profiles", "meshes",
-                                          "levels",    "lights", "$schema",   NULL };
+    static const char *const others[] = { "lumenplan", "import",   "materials",  "profiles", "meshes", "levels",
+                                          "lights",    "textures", "viewpoints", "$schema",  NULL };
     lp_reader *r = &s->reader;
     const lp_value *root = &r->document->root;
     for (lp_kind kind = 0; kind < LP_LIGHTS; kind++) LP_TRY(offer(s, kind));
@@ -169,8 +169,9 @@ static lp_status read_contents(scene_reader *s)
                           &given));
     LP_TRY(lp_settings_set(r->scene, &settings, r->error));
     lp_value materials = lp_member_named(r, root, "materials");
+    LP_TRY(read_list(s, root, LP_TEXTURES, (lp_level_id){ 0 }));
     LP_TRY(read_materials(s, &materials));
-    for (lp_kind kind = LP_PROFILES; kind <= LP_LEVELS; kind++)
+    for (lp_kind kind = LP_VIEWPOINTS; kind <= LP_LEVELS; kind++)
         LP_TRY(read_list(s, root, kind, (lp_level_id){ 0 }));
     LP_TRY(offer(s, LP_LIGHTS)); // with those that the meshes brought
     lp_assume_all(r->scene, LP_LEVELS);

@@ -18,6 +18,7 @@ static bool is_default(const lp_field *f, const void *def, const void *defaults)
     case LP_FIELD_RINGS: return LP_FIELD(lp_rings, def, f)->count == 0;
     case LP_FIELD_NAMES: return LP_FIELD(lp_names, def, f)->count == 0;
     case LP_FIELD_VALUES: return LP_FIELD(lp_values, def, f)->count == 0;
+    case LP_FIELD_POLYLINE: return LP_FIELD(lp_polyline, def, f)->count == 0;
     case LP_FIELD_UNITS:
     case LP_FIELD_NUMBER: return *LP_FIELD(double, def, f) == *LP_FIELD(double, defaults, f);
     case LP_FIELD_GROUP:
@@ -62,6 +63,15 @@ static void put_units(lp_text *text, double metres)
         lp_text_put(text, "%j", unit->symbol);
     else
         lp_text_put(text, "%r", metres);
+}
+
+static void put_pixels(lp_text *text, lp_pixels pixels)
+{
+    static const char digits[] = "0123456789abcdef";
+    lp_text_put(text, "\"");
+    for (int i = 0; i < pixels.count; i++)
+        lp_text_append(text, (char[]){ digits[pixels.bytes[i] >> 4], digits[pixels.bytes[i] & 15] }, 2);
+    lp_text_put(text, "\"");
 }
 
 static void put_list(lp_text *text, const lp_field *f, const void *def)
@@ -119,6 +129,7 @@ static void put_value(writer *w, const lp_field *f, const void *def, const void 
     case LP_FIELD_NUMBER: lp_text_put(text, "%r", *LP_FIELD(double, def, f)); break;
     case LP_FIELD_UNITS: put_units(text, *LP_FIELD(double, def, f)); break;
     case LP_FIELD_PATH: put_path(w, *LP_FIELD(const char *, def, f)); break;
+    case LP_FIELD_PIXELS: put_pixels(text, *LP_FIELD(lp_pixels, def, f)); break;
     case LP_FIELD_PARTS: put_parts(w, *LP_FIELD(lp_mesh_parts, def, f)); break;
     case LP_FIELD_BOOL: lp_text_put(text, *LP_FIELD(bool, def, f) ? "true" : "false"); break;
     case LP_FIELD_CHOICE: lp_text_put(text, "%j", f->words[*LP_FIELD(unsigned, def, f)]); break;
@@ -177,6 +188,7 @@ static void put_level(writer *w, const lp_level_def *level, const lp_contents *c
 
 static bool is_saved(lp_kind kind, const void *def)
 {
+    if (kind == LP_TEXTURES) return !((const lp_texture_def *)def)->from_file;
     return kind != LP_PROFILES || !((const lp_profile_def *)def)->from_file;
 }
 
@@ -208,7 +220,7 @@ lp_status lp_scene_write_in(const lp_scene *scene, const char *folder, lp_bytes 
     if (contents) {
         lp_text_put(&w.text, "{\n  \"lumenplan\": 1");
         put_fields(&w, lp_settings_schema.fields, scene->settings, lp_settings_schema.defaults, ",\n  ", ",\n  ");
-        for (lp_kind kind = LP_MATERIALS; kind <= LP_LEVELS; kind++) put_all(&w, kind, contents);
+        for (lp_kind kind = 0; kind <= LP_LEVELS; kind++) put_all(&w, kind, contents);
         put_all(&w, LP_LIGHTS, contents);
         lp_text_put(&w.text, "\n}\n");
     }

@@ -61,6 +61,11 @@ void lp_draw_furniture(lp_canvas *c, const lp_panel *panel)
             lp_text_put(&c->text, "\" fill-opacity=\"1\" fill=\"%c", c->palette->floor);
         lp_text_put(&c->text, "\"/>\n");
     }
+    LP_EACH (const int32_t, slot, panel->pieces) {
+        lp_text_put(&c->text, "<path d=\"");
+        lp_path_rings(c, panel, &((const lp_mesh_def *)lp_slot_def(c->scene, LP_MESHES, *slot))->footprint, 1);
+        lp_text_put(&c->text, "\"/>\n");
+    }
     lp_text_put(&c->text, "<path fill-opacity=\"0.55\" d=\"");
     lp_path_tracts(c, panel, low_wall);
     lp_text_put(&c->text, "\"/></g>\n");

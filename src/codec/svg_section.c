@@ -1,4 +1,4 @@
-// A mesh on the plan is its section: the lines along which a level plane cuts it.
+// A mesh on the plan is its footprint, or else its section: the lines along which a level plane cuts it.
 #include "codec/canvas.h"
 #include "scene/mesh.h"
 
@@ -22,10 +22,24 @@ static void cut_part(lp_canvas *c, lp_panel *panel, const lp_placement *placemen
     }
 }
 
+// Whether it is furniture of that level. The model of a door or a window is not: its opening has a symbol.
+static bool stands_on(const lp_scene *scene, const lp_mesh_def *mesh, const lp_level_def *level)
+{
+    lp_opening_id filled = lp_opening_find(scene, mesh->id);
+    if (filled.generation && lp_opening_get(scene, filled)->model) return false;
+    lp_mesh_figures f = lp_mesh_measure(mesh);
+    return f.max.y > level->elevation && f.min.y < level->elevation + level->height;
+}
+
 void lp_cut_meshes(lp_canvas *c, lp_panel *panel)
 {
     const lp_level_def *level = lp_level_get(c->scene, panel->level);
     LP_EACH_ITEM (const lp_mesh_def, mesh, c->scene, LP_MESHES) {
+        if (mesh->terrain) continue;
+        if (mesh->footprint.count > 0) {
+            if (stands_on(c->scene, mesh, level) && !mesh->roof) LP_PUSH(&c->arena, &panel->pieces, mesh_slot);
+            continue;
+        }
         lp_placement placement = lp_mesh_placement(mesh);
         for (const lp_mesh_part *part = mesh->parts.parts; part < mesh->parts.parts + mesh->parts.count; part++) {
             cut_part(c, panel, &placement, part, level->elevation + lp_min(CUT, 0.6 * level->height),

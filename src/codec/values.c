@@ -8,7 +8,7 @@
 
 // Words of the format that this version has nothing behind. They are refused, since ignoring one would change the
 // light.
-static const char *const unsupported[] = { "balls", "viewpoints", NULL };
+static const char *const unsupported[] = { "balls", NULL };
 
 static int index_of(const char *const *words, const char *word)
 {
@@ -130,6 +130,20 @@ static lp_status read_part(lp_reader *r, const lp_value *value, void *out)
     return lp_read_fields(r, value, lp_part_schema.fields, NULL, lp_part_schema.defaults, out, &given);
 }
 
+static lp_status read_pixels(lp_reader *r, const char *text, lp_pixels *out)
+{
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    if (text[digits] || digits % 2 || digits > INT32_MAX)
+        return LP_REFUSE(r->error, "they end badly, at digit %zu; give six hexadecimal digits for each",
+                         digits + 1);
+    uint8_t *bytes = LP_NEW(&r->scratch, uint8_t, digits / 2);
+    if (!bytes) return LP_OUT_OF_MEMORY(r->error);
+    for (size_t i = 0; i < digits; i++)
+        bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | ((text[i] & 15) + 9 * (text[i] >> 6)));
+    *out = (lp_pixels){ bytes, (int)(digits / 2) };
+    return LP_OK;
+}
+
 static lp_status read_units(lp_reader *r, const lp_value *value, double *out)
 {
     for (const lp_unit *unit = lp_units; value->type == LP_STRING && unit->symbol; unit++) {
@@ -166,13 +180,14 @@ static lp_status read_bits(lp_reader *r, const lp_value *value, const char *cons
     return LP_OK;
 }
 
-static lp_status read_text_field(const lp_reader *r, const char *text, const lp_field *f, void *def)
+static lp_status read_text_field(lp_reader *r, const char *text, const lp_field *f, void *def)
 {
     switch (f->type) {
     case LP_FIELD_CHOICE: return read_word(r, text, f->words, LP_FIELD(unsigned, def, f));
     case LP_FIELD_COLOR:
         if (lp_color_parse(text, LP_FIELD(lp_color, def, f))) return LP_OK;
         return LP_REFUSE(r->error, "\"%.60s\" is not a colour; give one like \"#ffd9a0\"", text);
+    case LP_FIELD_PIXELS: return read_pixels(r, text, LP_FIELD(lp_pixels, def, f));
     case LP_FIELD_LEVEL:
         *LP_FIELD(lp_level_id, def, f) = lp_level_find(r->scene, text);
         if (LP_FIELD(lp_level_id, def, f)->generation) return LP_OK;

@@ -20,14 +20,19 @@ static const char *cure_for(const json_error_t *fault)
     }
 }
 
-lp_status lp_json_parse(const lp_bytes *bytes, json_t **out, lp_error *error)
+bool lp_json_is_within_limits(const lp_bytes *bytes)
 {
-    const char *text = lp_text_start(bytes);
     size_t values = 0;
     for (size_t i = 0; i < bytes->size; i++)
         values += bytes->data[i] == ',' || bytes->data[i] == '{' || bytes->data[i] == '[';
+    return values <= MOST_VALUES && bytes->size <= LP_LARGEST_FILE;
+}
+
+lp_status lp_json_parse(const lp_bytes *bytes, json_t **out, lp_error *error)
+{
+    const char *text = lp_text_start(bytes);
     *out = NULL;
-    if (values > MOST_VALUES)
+    if (!lp_json_is_within_limits(bytes))
         return LP_REFUSE(error, "it has over %d values, the most that are read; split it", MOST_VALUES);
     json_error_t fault;
     *out = json_loadb(text, bytes->size - (size_t)(text - bytes->data),

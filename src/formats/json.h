@@ -12,6 +12,9 @@
 lp_status lp_json_parse(const lp_bytes *bytes, json_t **out, lp_error *error);
 lp_status lp_json_load(const char *path, const lp_allocator *allocator, json_t **out, lp_error *error);
 
+// Whether a file of this text would be read.
+bool lp_json_is_within_limits(const lp_bytes *bytes);
+
 // With no `import` hook.
 lp_document lp_json_document(json_t *root);
 

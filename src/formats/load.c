@@ -3,13 +3,14 @@
 #include "formats/file.h"
 #include "formats/houseplan.h"
 #include "formats/mesh/reader.h"
+#include "formats/sh3d.h"
 #include "formats/zip.h"
 #include "scene/scene.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-enum { DEEPEST_IMPORT = 32 };
+enum { DEEPEST_IMPORT = 32, LARGEST_HOME = 1 << 30 };
 
 // A file that is being read.
 typedef struct loader {
@@ -37,6 +38,14 @@ static lp_status load_profile(void *user, const char *name, lp_scene *scene, lp_
     return lp_profile_load(scene, path, l->options, out, error);
 }
 
+static lp_status load_texture(void *user, const char *name, lp_scene *scene, lp_texture_id *out, lp_error *error)
+{
+    loader *l = user;
+    const char *path;
+    LP_TRY(lp_path_beside(l->path, name, &l->paths, &path, error));
+    return lp_texture_load(scene, path, l->options, out, error);
+}
+
 static lp_status load_mesh(void *user, const lp_mesh_def *def, lp_mesh_id old, lp_scene *scene, lp_error *error)
 {
     loader *l = user;
@@ -58,18 +67,6 @@ static lp_status check_chain(loader *l, lp_error *error)
                                   : LP_OK;
 }
 
-static lp_status parse(const lp_bytes *bytes, json_t **root, lp_error *error)
-{
-    if (!lp_is_zip(bytes)) return lp_json_parse(bytes, root, error);
-    lp_bytes entry;
-    LP_TRY(lp_zip_read(bytes, "document.json", "give a houseplan-card backup or transfer, or a scene file", &entry,
-                       error));
-    lp_status status = lp_json_parse(&entry, root, error);
-    if (status != LP_OK) lp_error_prefix(error, "document.json: ");
-    lp_bytes_free(&entry);
-    return status;
-}
-
 static lp_status interpret(loader *l, json_t *root, lp_scene **out, lp_error *error)
 {
     if (!json_object_get(root, "lumenplan") && lp_is_houseplan(root))
@@ -78,9 +75,52 @@ static lp_status interpret(loader *l, json_t *root, lp_scene **out, lp_error *er
     document.import = import;
     document.profile = load_profile;
     document.mesh = load_mesh;
+    document.texture = load_texture;
     document.notices = l->options->notices;
     document.user = l;
     return lp_scene_read(&document, &l->options->allocator, out, error);
+}
+
+// It frees the text as soon as that is parsed. `entry` names it if it came out of a zip.
+static lp_status load_json(loader *l, lp_bytes *text, const char *entry, lp_scene **out, lp_error *error)
+{
+    json_t *root = NULL;
+    lp_status status = lp_json_parse(text, &root, error);
+    lp_bytes_free(text);
+    if (status != LP_OK && entry) lp_error_prefix(error, "%s: ", entry);
+    if (status == LP_OK) status = interpret(l, root, out, error);
+    json_decref(root);
+    return status;
+}
+
+static bool is_home(const char *path)
+{
+    return lp_has_ending(path, ".sh3d") || lp_has_ending(path, ".sh3x");
+}
+
+static lp_status load_zip(loader *l, lp_zip *zip, lp_scene **out, lp_error *error)
+{
+    const char *entry = lp_zip_find(zip, "document.json");
+    if (is_home(l->path) || (!entry && (lp_zip_find(zip, "Home.xml") || lp_zip_find(zip, "Home"))))
+        return lp_sh3d_import(zip, l->options, out, error);
+    if (!entry)
+        return LP_REFUSE(error, "the zip has no entry \"document.json\"; give a houseplan-card backup or "
+                                "transfer, a Sweet Home 3D home, or a scene file");
+    lp_bytes text;
+    LP_TRY(lp_zip_read(zip, entry, &text, error));
+    return load_json(l, &text, entry, out, error);
+}
+
+static lp_status load_bytes(loader *l, lp_bytes *bytes, lp_scene **out, lp_error *error)
+{
+    if (!lp_is_zip(bytes) && is_home(l->path))
+        return LP_REFUSE(error, "it is not a zip, as a home is; save it again from Sweet Home 3D");
+    if (!lp_is_zip(bytes)) return load_json(l, bytes, NULL, out, error);
+    lp_zip zip;
+    lp_status status = lp_zip_open(&zip, bytes, error);
+    if (status == LP_OK) status = load_zip(l, &zip, out, error);
+    lp_zip_close(&zip);
+    return status;
 }
 
 static lp_status add_lone_mesh(const loader *l, lp_scene *scene, lp_error *error)
@@ -117,18 +157,17 @@ static lp_status load_part(const loader *l, lp_scene **out, lp_error *error)
 static lp_status load(loader *l, lp_scene **out, lp_error *error)
 {
     lp_bytes bytes = { 0 };
-    json_t *root = NULL;
     *out = NULL;
     if (lp_is_mesh_file(l->path) || lp_has_ending(l->path, ".ies") || lp_has_ending(l->path, ".ldt"))
         return load_part(l, out, error);
     l->paths = lp_arena_on(&l->options->allocator);
     if (l->options->reading) l->options->reading(l->options->user, l->path);
     lp_status status = check_chain(l, error);
-    if (status == LP_OK) status = lp_file_read(l->path, &l->options->allocator, &bytes, error);
-    if (status == LP_OK) status = parse(&bytes, &root, error);
+    if (status == LP_OK)
+        status = lp_file_read_up_to(l->path, is_home(l->path) ? LARGEST_HOME : LP_LARGEST_FILE,
+                                    &l->options->allocator, &bytes, error);
+    if (status == LP_OK) status = load_bytes(l, &bytes, out, error);
     lp_bytes_free(&bytes);
-    if (status == LP_OK) status = interpret(l, root, out, error);
-    json_decref(root);
     lp_arena_clear(&l->paths);
     if (status != LP_OK) lp_error_prefix(error, "%s: ", l->path);
     return status;
@@ -154,7 +193,12 @@ lp_status lp_scene_json(const lp_scene *scene, const char *path, lp_bytes *out, 
     else
         lp_error_prefix(error, "%s: ", path);
     lp_arena_clear(&arena);
-    return status;
+    if (status != LP_OK || lp_json_is_within_limits(out)) return status;
+    lp_bytes_free(out);
+    return LP_REFUSE(
+        error,
+        "%s: it would be too large to read back; write a scene file that has the building as its \"import\"",
+        path);
 }
 
 lp_status lp_scene_save(const lp_scene *scene, const char *path, lp_error *error)

@@ -9,6 +9,7 @@ enum { MOST_COVERS = 50000000 };
 
 typedef struct labeller {
     lp_cells *cells;
+    const lp_scene *scene;
     lp_arena *scratch;
     const double *room_areas;
     lp_indices frontier; // edges that lead out of a labelled tract
@@ -41,27 +42,41 @@ static void toggle(lp_cells *cells, const lp_tract *tract, int32_t shape)
     LP_PUSH(&cells->arena, covers, shape);
 }
 
+// Which room has the floor where two overlap: one that has a floor; then of two with no walls the later; and else
+// the smaller. Of two that are the same size but for rounding, it is the first.
+static bool outranks(const labeller *l, int32_t room, int32_t other)
+{
+    const lp_shape *a = &l->cells->shapes.items[room], *b = &l->cells->shapes.items[other];
+    const lp_room_def *first = lp_slot_def(l->scene, LP_ROOMS, a->slot),
+                      *second = lp_slot_def(l->scene, LP_ROOMS, b->slot);
+    if (a->has_floor != b->has_floor) return a->has_floor;
+    if (!first->has_walls && !second->has_walls) return room > other;
+    double larger = l->room_areas[room] / l->room_areas[other] - 1;
+    return larger < -1e-6 || (larger < 1e-6 && room < other);
+}
+
 static void summarise(const labeller *l, lp_tract *tract)
 {
     const lp_cells *cells = l->cells;
     int32_t room = -1;
+    bool holed = false;
     for (int32_t i = tract->first; i < tract->first + tract->count; i++) {
         int32_t index = cells->covers.items[i];
         const lp_shape *shape = &cells->shapes.items[index];
         if (shape->barrier) tract->flags |= LP_BARRIER;
-        if (shape->kind == LP_SHAPE_ROOM || shape->kind == LP_SHAPE_THRESHOLD)
-            tract->flags |= LP_FLOOR;
+        if (shape->kind <= LP_SHAPE_THRESHOLD)
+            tract->flags |= shape->has_floor ? LP_FLOOR : 0;
+        else if (shape->kind == LP_SHAPE_WELL)
+            holed |= shape->has_floor;
         else if (shape->hole_count > 0)
             tract->flags |= LP_REVEAL;
         else if (shape->tall)
             tract->flags |= LP_MASONRY;
         else if (shape->kind == LP_SHAPE_WALL)
             tract->flags |= LP_LOW_WALL;
-        if (shape->kind != LP_SHAPE_ROOM) continue;
-        // Of two rooms that are the same size but for rounding, the first has the overlap.
-        double larger = room < 0 ? -1 : l->room_areas[index] / l->room_areas[room] - 1;
-        if (larger < -1e-6 || (larger < 1e-6 && index < room)) room = index;
+        if (shape->kind == LP_SHAPE_ROOM && (room < 0 || outranks(l, index, room))) room = index;
     }
+    if (holed) tract->flags &= ~(unsigned)LP_FLOOR;
     tract->room = room < 0 ? -1 : cells->shapes.items[room].slot;
 }
 
@@ -99,7 +114,9 @@ static void flood(labeller *l, int32_t start, lp_tract tract)
 // Works inward from the rim of the grid, which nothing covers: tract 0.
 static lp_status label_cells(lp_cells *cells, const lp_skeleton *skeleton, lp_error *error)
 {
-    labeller l = { .cells = cells, .scratch = skeleton->arena, .room_areas = skeleton->room_areas };
+    labeller l = {
+        .cells = cells, .scene = skeleton->scene, .scratch = skeleton->arena, .room_areas = skeleton->room_areas
+    };
     const lp_triangulation *mesh = &cells->mesh;
     cells->tract_of = LP_NEW(&cells->arena, int32_t, mesh->edge_count / 3);
     if (!cells->tract_of) return LP_OUT_OF_MEMORY(error);

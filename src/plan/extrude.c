@@ -13,7 +13,7 @@ typedef uint64_t post;
 typedef struct panel {
     post posts[4];
     int32_t surfaces[2];
-    bool upright, indoors;
+    bool upright, indoors, overhead;
 } panel;
 
 typedef struct extruder {
@@ -56,10 +56,9 @@ static int32_t surface_for(const extruder *x, int32_t finish, const lp_tract *tr
     return lp_finish_named(x->strata->scene, own ? own : lp_default_materials[LP_ROOM_FLOOR - finish].id);
 }
 
-static int32_t sheet_surface(extruder *x, lp_sheet sheet, const lp_tract *tract)
+static int32_t sheet_surface(extruder *x, lp_sheet sheet)
 {
     const lp_scene *scene = x->strata->scene;
-    if (sheet.opening < 0) return surface_for(x, LP_ROOM_WALL, tract);
     const lp_opening_def *opening = lp_slot_def(scene, LP_OPENINGS, sheet.opening);
     int32_t bare = lp_finish_named(scene, lp_opening_material(scene, opening)->id);
     if (!sheet.blinded || !x->shell->surfaces.items[bare].pane) return bare;
@@ -83,10 +82,13 @@ static bool finish_panel(const extruder *x, panel *p, const lp_stratum *const la
     return true;
 }
 
-// A room's air is what lies between its first layer of solid and its last.
+// A room's air is what lies between its first layer of solid and its last. Another level may have its floor or
+// ceiling.
 static bool is_indoors(const lp_strata *strata, int32_t tract, const lp_stratum *layer)
 {
-    int32_t index = (int32_t)(layer - strata->layers.items);
+    int32_t index = (int32_t)(layer - strata->layers.items), slot = strata->cells->tracts.items[tract].room;
+    const lp_room_def *room = slot < 0 ? NULL : lp_slot_def(strata->scene, LP_ROOMS, slot);
+    if (room && !(room->has_floor && room->has_ceiling)) return layer->matter != LP_SOLID;
     return layer->matter != LP_SOLID && strata->cells->tracts.items[tract].flags & LP_FLOOR &&
            index > strata->first[tract] && index < strata->first[tract + 1] - 1;
 }
@@ -100,10 +102,11 @@ static void add_decks(extruder *x, int32_t cell)
     for (int32_t i = strata->first[index]; i < strata->first[index + 1] - 1; i++) {
         // A cell's corners run so that its front looks down.
         const lp_stratum *below = &strata->layers.items[i], *above = below + 1;
-        panel p = { .indoors = is_indoors(strata, index, below) || is_indoors(strata, index, above) };
+        panel p = { .indoors = is_indoors(strata, index, below) || is_indoors(strata, index, above),
+                    .overhead = below->overhead || above->overhead || below->rooflight };
         const lp_shape *lid = below->rooflight;
         if (lid && lid->filled && below->matter == LP_AIR)
-            p.surfaces[0] = p.surfaces[1] = sheet_surface(x, (lp_sheet){ true, lid->slot, lid->blinded }, tract);
+            p.surfaces[0] = p.surfaces[1] = sheet_surface(x, (lp_sheet){ true, lid->slot, lid->blinded, NULL });
         else if (!finish_panel(x, &p, (const lp_stratum *[]){ below, above },
                                (int32_t[]){ below->upper, above->under }, (const lp_tract *[]){ tract, tract }))
             continue;
@@ -126,6 +129,7 @@ static void add_strip(extruder *x, seam *s, lp_height foot, lp_height head)
     const lp_tract *all = x->strata->cells->tracts.items, *tracts[2] = { &all[s->tracts[0]], &all[s->tracts[1]] };
     const lp_stratum *const *layers = s->layers;
     panel p = { .upright = true,
+                .overhead = layers[0]->overhead || layers[1]->overhead,
                 .indoors = is_indoors(x->strata, s->tracts[0], layers[0]) ||
                            is_indoors(x->strata, s->tracts[1], layers[1]) };
     for (int k = 0; k < 4; k++) p.posts[k] = make_post(x, s->ends[k / 2], k % 2 ? head : foot);
@@ -135,12 +139,25 @@ static void add_strip(extruder *x, seam *s, lp_height foot, lp_height head)
     if (layers[0]->matter != LP_SOLID && layers[1]->matter != LP_SOLID)
         sheet = lp_sheet_at(x->strata, s->edge, s->middle,
                             (lp_height_at(foot, s->middle) + lp_height_at(head, s->middle)) / 2);
-    for (int side = 0; sheet.present && side < 2; side++) p.surfaces[side] = sheet_surface(x, sheet, tracts[side]);
+    for (int side = 0; sheet.present && side < 2; side++) {
+        int32_t cell = (side ? x->strata->cells->mesh.twin[s->edge] : s->edge) / 3;
+        p.surfaces[side] =
+            !sheet.wall
+                ? sheet_surface(x, sheet)
+                : surface_for(x, lp_side_finish(x->strata, sheet.wall, lp_cell_middle(x->strata->cells, cell)),
+                              tracts[side]);
+    }
+    // A reveal is not one of a wall's sides.
+    int32_t finishes[2];
+    for (int side = 0; side < 2; side++)
+        finishes[side] = tracts[!side]->flags & LP_REVEAL || !layers[side]->wall
+                             ? layers[side]->side
+                             : lp_side_finish(x->strata, layers[side]->wall, s->middle);
     panel *below = s->continues && !x->scratch->failed ? &x->panels.items[x->panels.count - 1] : NULL;
-    s->continues =
-        sheet.present || finish_panel(x, &p, layers, (int32_t[]){ layers[0]->side, layers[1]->side }, tracts);
+    s->continues = sheet.present || finish_panel(x, &p, layers, finishes, tracts);
     if (!s->continues) return;
-    if (below && below->surfaces[0] == p.surfaces[0] && below->surfaces[1] == p.surfaces[1]) {
+    if (below && below->surfaces[0] == p.surfaces[0] && below->surfaces[1] == p.surfaces[1] &&
+        below->overhead == p.overhead) {
         below->posts[1] = p.posts[1];
         below->posts[3] = p.posts[3];
     } else {
@@ -206,7 +223,9 @@ static uint32_t vertex_of(const extruder *x, post p)
 static void add_faces(extruder *x, const panel *p)
 {
     lp_shell *shell = x->shell;
-    lp_face face = { .surfaces = { p->surfaces[0], p->surfaces[1] }, .indoors = p->indoors };
+    lp_face face = { .surfaces = { p->surfaces[0], p->surfaces[1] },
+                     .indoors = p->indoors,
+                     .overhead = p->overhead };
     if (!p->upright) {
         for (int k = 0; k < 3; k++) face.corners[k] = vertex_of(x, p->posts[k]);
         LP_PUSH(&shell->arena, &shell->faces, face);

@@ -43,8 +43,9 @@ uint64_t lp_cells_fingerprint(const lp_scene *scene, const lp_level_def *level, 
         LP_EACH (const int32_t, slot, contents->of[kinds[k]]) {
             const void *def = lp_slot_def(scene, kinds[k], *slot);
             hash = hash_fields(lp_hash(hash, k << 24 | (uint32_t)*slot), lp_schemas[kinds[k]].fields, def);
-            if (kinds[k] == LP_OPENINGS)
-                hash = lp_hash(hash, lp_is_set(lp_opening_material(scene, def)->transmittance));
+            if (kinds[k] != LP_OPENINGS) continue;
+            hash = lp_hash(hash, lp_is_set(lp_opening_material(scene, def)->transmittance));
+            hash = lp_hash(hash, ((const lp_opening_def *)def)->model != NULL);
         }
     }
     return hash;

@@ -8,6 +8,7 @@
 
 // A wall as seen from a node. One that passes through the node has two.
 typedef struct arm {
+    const lp_run *run;
     lp_vec2 way;
     double angle, half, top;
     int32_t end; // or -1 for a wall that passes through
@@ -27,9 +28,13 @@ typedef struct joiner {
 static void add_arm(joiner *j, const lp_run *run, double along, double sign, int32_t end)
 {
     lp_vec2 way = lp_scale(run->frame.axis, sign);
-    arm a = { way,       atan2(way.z, way.x),
-              run->half, lp_run_top(j->skeleton, run, along),
-              end,       lp_run_is_tall(j->skeleton, run) };
+    arm a = { run,
+              way,
+              atan2(way.z, way.x),
+              run->half,
+              lp_run_top(j->skeleton, run, along),
+              end,
+              lp_run_is_tall(j->skeleton, run) };
     if (!LP_RESERVE(j->skeleton->arena, &j->arms, 1)) return;
     int32_t at = j->arms.count++;
     for (; at > 0 && j->arms.items[at - 1].angle > a.angle; at--) j->arms.items[at] = j->arms.items[at - 1];
@@ -94,7 +99,9 @@ static void add_mitre(joiner *j, arm a, arm b)
     double behind_a = (b.half + a.half * cosine) / sine, behind_b = (a.half + b.half * cosine) / sine;
     lp_vec2 corner_a = lp_along(j->node, lp_left(a.way), a.half), tip = lp_along(corner_a, a.way, -behind_a);
     bool pointed = lp_distance(tip, j->node) <= MITRE_LIMIT * lp_max(a.half, b.half);
-    lp_mitre m = { .points = { j->node }, .count = 1, .top = lp_min(a.top, b.top), .tall = a.tall && b.tall };
+    lp_mitre m = {
+        .points = { j->node }, .count = 1, .run = a.run, .top = lp_min(a.top, b.top), .tall = a.tall && b.tall
+    };
     if (!pointed || behind_a > 0) m.points[m.count++] = corner_a;
     if (pointed) m.points[m.count++] = tip;
     if (!pointed || behind_b > 0) m.points[m.count++] = lp_along(j->node, lp_left(b.way), -b.half);

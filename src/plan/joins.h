@@ -19,6 +19,7 @@ typedef struct lp_wall_end {
 typedef struct lp_mitre {
     lp_vec2 points[4];
     int count;
+    const lp_run *run; // that it takes its finishes from
     double top;
     bool tall;
 } lp_mitre;

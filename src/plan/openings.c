@@ -111,7 +111,7 @@ static const lp_run *choose_run(cutter *c, lp_vec2 p, double width)
     lp_boxtree_find(&s->run_tree, (lp_box){ p, p }, s->arena, &c->candidates);
     LP_EACH (const int32_t, index, c->candidates) {
         const lp_run *run = &s->runs.items[*index];
-        if (distance_to(s, run, p) > run->half + LP_ASTRAY) continue;
+        if (run->bare || distance_to(s, run, p) > run->half + LP_ASTRAY) continue;
         if (++tried > MOST_CANDIDATES) break;
         lp_aperture a = fit(c, run, p, width);
         double score = 10 * (a.high - a.low) / width + (run->half > 0) - distance_to(s, run, p);
@@ -135,8 +135,10 @@ static bool holds_leaf(const cutter *c, const lp_aperture *a, const lp_run *main
     const lp_run *run = &c->skeleton->runs.items[h->run];
     double near = lp_min(fabs(h->offset[0]), fabs(h->offset[1])),
            far = lp_max(fabs(h->offset[0]), fabs(h->offset[1]));
-    if (!a->glazed) return run->half == 0 || far > 1e-6;
-    return !a->in_masonry && (near <= LP_HAIRLINE || (!run->wall && run->room == main->room));
+    // On the axis it would hide a model's leaf, so there it is added only where the wall turns away.
+    bool has_model = ((const lp_opening_def *)lp_slot_def(c->skeleton->scene, LP_OPENINGS, a->opening))->model;
+    if (!a->glazed) return run->half == 0 || far > (has_model ? LP_ASTRAY : 1e-6);
+    return !a->in_masonry && !a->modelled && (near <= LP_HAIRLINE || (!run->wall && run->room == main->room));
 }
 
 static void add_bay(cutter *c, const lp_aperture *a, const lp_run *main, lp_bay bay)
@@ -222,7 +224,7 @@ static lp_status add_aperture(cutter *c, int32_t slot, lp_error *error)
     lp_skeleton *s = c->skeleton;
     const lp_opening_def *def = lp_slot_def(s->scene, LP_OPENINGS, slot);
     if (def->kind == LP_ROOFLIGHT) return check_rooflight(c, def, error);
-    if (lp_reaches_ceiling(s->level, def->sill))
+    if (lp_reaches_ceiling(s->level, def->sill) && !def->model)
         return LP_REFUSE(error, "sill: %g m is not below the ceiling, %g m; measure it from the level's floor",
                          def->sill, s->level->height);
     lp_vec2 p = lp_sub(def->at, s->centre);
@@ -240,12 +242,14 @@ static lp_status add_aperture(cutter *c, int32_t slot, lp_error *error)
         a.back = lp_min(a.back, lp_min(h->offset[0], h->offset[1]) - run->half);
         a.front = lp_max(a.front, lp_max(h->offset[0], h->offset[1]) + run->half);
         a.in_masonry |= run->half > 0;
+        a.unroofed |= run->bare;
         a.threshold |= !run->wall && lp_min(fabs(h->offset[0]), fabs(h->offset[1])) > LP_HAIRLINE;
     }
     int32_t back = room_beside(c, &a, 0, false), front = room_beside(c, &a, 0, true);
     bool interior = back >= 0 && front >= 0;
     a.threshold &= interior;
     a.open = lp_is_set(def->open) ? def->open : def->kind == LP_PASSAGE || (interior && def->kind != LP_WINDOW);
+    a.modelled = def->model && a.glazed && a.open == 0;
     // Left on the page is the back. Where it is not said, a door swings indoors, or into the larger room.
     a.opens_front = def->swing != LP_SWING_AUTO ? def->swing == LP_SWING_RIGHT
                     : interior                  ? s->room_areas[front] > s->room_areas[back]

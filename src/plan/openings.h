@@ -14,6 +14,8 @@ typedef struct lp_aperture {
     bool glazed;        // its leaf is a pane
     bool in_masonry;    // it cuts a thick wall, and its leaf or pane stands by itself at mid-wall
     bool threshold;     // the rooms on its two sides do not meet, so it has a floor of its own
+    bool unroofed;      // that floor has no ceiling over it
+    bool modelled;      // a mesh has its pane
     bool opens_front;   // a door swings toward `front`
     bool swings_out;    // and there is no room there
 } lp_aperture;
@@ -45,6 +47,12 @@ typedef struct lp_cuts {
     LP_ARRAY(lp_cut) cuts;
     int32_t *first; // by run: its first cut, or -1
 } lp_cuts;
+
+// Above the floor.
+static inline double lp_blind_bottom(const lp_opening_def *opening)
+{
+    return opening->sill + opening->height * (1 - opening->blind.closed);
+}
 
 // A roof light's, in the scene, with its width along the axis.
 static inline lp_frame lp_rooflight_frame(const lp_opening_def *def)

@@ -6,12 +6,12 @@ lp_whereabouts lp_shell_whereabouts(const lp_shell *shell, lp_vec3 p)
     lp_whereabouts found = LP_OUTDOORS;
     LP_EACH (const lp_strata, level, shell->levels) {
         double y = p.y - level->elevation;
-        if (y < -LP_SEAT || y > level->roof) continue;
+        if (y < level->base || y > level->summit) continue;
         const lp_tract *tract = lp_cells_tract_at(level->cells, lp_on_plan(p));
         lp_vec2 at = lp_sub(lp_on_plan(p), level->cells->centre);
         if (lp_stratum_at(level, (int32_t)(tract - level->cells->tracts.items), at, y)->matter == LP_SOLID)
             return LP_BURIED;
-        if (tract->flags & LP_FLOOR) found = LP_INDOORS;
+        if (tract->flags & LP_FLOOR && y <= level->roof) found = LP_INDOORS;
     }
     return found;
 }

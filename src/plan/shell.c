@@ -24,6 +24,7 @@ int32_t lp_shell_add_surface(lp_shell *shell, const lp_material_def *material)
     if (material) {
         lp_rgb c = lp_material_albedo(material);
         surface.albedo = (lp_rgb){ fminf(c.r, LP_WHITEST), fminf(c.g, LP_WHITEST), fminf(c.b, LP_WHITEST) };
+        surface.material = material->id ? material : NULL;
         surface.pane = lp_is_set(material->transmittance);
         if (surface.pane) surface.transmissivity = lp_pane_transmissivity(material->transmittance);
     }

@@ -12,14 +12,16 @@
 typedef struct lp_surface {
     lp_rgb albedo;
     bool pane;
-    float transmissivity; // of a pane's glass
-    float shade;          // what its blind lets through; 1 with none
+    float transmissivity;            // of a pane's glass
+    float shade;                     // what its blind lets through; 1 with none
+    const lp_material_def *material; // for its look in a picture; NULL for a mesh's own finish
 } lp_surface;
 
 typedef struct lp_face {
     uint32_t corners[3];
     int32_t surfaces[2]; // on the side of (b - a) x (c - a), and on the other; LP_BARE inside a solid
     bool indoors;        // either side is
+    bool overhead;       // of a ceiling or a roof
 } lp_face;
 
 typedef struct lp_shell {
@@ -30,6 +32,7 @@ typedef struct lp_shell {
     bool levels_meet, loose;
     LP_ARRAY(lp_float3) vertices;
     LP_ARRAY(lp_face) faces;
+    const double **uvs; // by mesh face: its corners on its texture, or NULL; itself NULL if none has them
     LP_ARRAY(lp_surface) surfaces;
     LP_ARRAY(lp_strata) levels;
 } lp_shell;

@@ -8,7 +8,10 @@
 // Thinner than three steps of the grid, a wall's two faces could be snapped together.
 #define THINNEST 0.0003
 
-enum { SHARED = -1 };
+// An arc's chords stray from it by no more than this.
+#define SAGITTA 0.002
+
+enum { SHARED = -1, MOST_CHORDS = 256 };
 
 // The ends of all runs, before they are welded: run i has ends 2i and 2i + 1.
 typedef struct welder {
@@ -31,6 +34,26 @@ static lp_box ring_box(lp_ring ring)
     return lp_polygon_box(ring.points, ring.count);
 }
 
+lp_vec2 lp_wall_point(const lp_wall_def *wall, double share)
+{
+    double half = wall->arc * LP_DEGREE / 2;
+    if (share == 0 || share == 1) return share == 0 ? wall->from : wall->to;
+    if (half == 0) return lp_mix(wall->from, wall->to, share);
+    // The chord to that point makes the rest of the half angle with the whole chord.
+    lp_vec2 chord = lp_scale(lp_sub(wall->to, wall->from), sin(share * half) / sin(half));
+    return lp_along(lp_along(wall->from, chord, cos((1 - share) * half)), lp_left(chord),
+                    -sin((1 - share) * half));
+}
+
+int32_t lp_wall_chords(const lp_wall_def *wall)
+{
+    double angle = fabs(wall->arc) * LP_DEGREE;
+    if (angle == 0) return 1;
+    if (wall->outline.count > 0) return wall->outline.count / 2 - 1;
+    double radius = lp_distance(wall->from, wall->to) / (2 * sin(angle / 2));
+    return (int32_t)lp_clamp(ceil(angle * sqrt(radius / (8 * SAGITTA))), 1, MOST_CHORDS);
+}
+
 static lp_status find_centre(lp_skeleton *s, lp_error *error)
 {
     lp_box box = LP_EMPTY_BOX;
@@ -41,6 +64,7 @@ static lp_status find_centre(lp_skeleton *s, lp_error *error)
     for (int32_t i = 0; i < s->contents->of[LP_WALLS].count; i++) {
         const lp_wall_def *wall = item(s, LP_WALLS, i);
         box = lp_box_union(lp_box_with(lp_box_with(box, wall->from), wall->to), ring_box(wall->outline));
+        for (int k = 1; k < 8 && wall->arc != 0; k++) box = lp_box_with(box, lp_wall_point(wall, k / 8.0));
     }
     if (lp_box_is_empty(box)) return LP_OK;
     if (lp_max(box.max.x - box.min.x, box.max.z - box.min.z) > 2 * LP_GRID_REACH)
@@ -63,8 +87,9 @@ static void list_run(welder *w, lp_vec2 a, lp_vec2 b, lp_run run)
 
 static void list_ring(welder *w, lp_ring ring, int32_t room)
 {
+    bool bare = !((const lp_room_def *)item(w->skeleton, LP_ROOMS, room))->has_walls;
     for (int i = 0; i < ring.count; i++)
-        list_run(w, ring.points[i], ring.points[(i + 1) % ring.count], (lp_run){ .room = room });
+        list_run(w, ring.points[i], ring.points[(i + 1) % ring.count], (lp_run){ .room = room, .bare = bare });
 }
 
 static void list_runs(welder *w)
@@ -78,8 +103,14 @@ static void list_runs(welder *w)
     for (int32_t i = 0; i < s->contents->of[LP_WALLS].count; i++) {
         const lp_wall_def *wall = item(s, LP_WALLS, i);
         double thickness = wall->thickness < THINNEST && wall->outline.count > 0 ? THINNEST : wall->thickness;
-        list_run(w, wall->from, wall->to,
-                 (lp_run){ .half = thickness < THINNEST ? 0 : thickness / 2, .wall = wall, .room = SHARED });
+        lp_run run = { .half = thickness < THINNEST ? 0 : thickness / 2,
+                       .wall = wall,
+                       .room = SHARED,
+                       .slot = s->contents->of[LP_WALLS].items[i],
+                       .chords = lp_wall_chords(wall) };
+        for (; run.chord < run.chords; run.chord++)
+            list_run(w, lp_wall_point(wall, (double)run.chord / run.chords),
+                     lp_wall_point(wall, (run.chord + 1.0) / run.chords), run);
     }
 }
 

@@ -21,6 +21,9 @@ typedef struct lp_run {
     double half;             // of its thickness; 0 for a room's edge and a wall of no thickness
     const lp_wall_def *wall; // NULL for a room's edge
     int32_t room;            // of a room's edge: its place in the level's list of rooms
+    int32_t slot;            // of its wall
+    int32_t chord, chords;   // of an arc: which piece it is, and of how many
+    bool bare;               // the edge of a room that has no walls
 } lp_run;
 
 typedef struct lp_skeleton {
@@ -42,6 +45,12 @@ lp_status lp_skeleton_build(lp_skeleton *skeleton, lp_error *error);
 
 // The smallest room around a point, as its place in the level's list of rooms; -1 if there is none.
 int32_t lp_skeleton_room_at(lp_skeleton *skeleton, lp_vec2 p);
+
+// The point that is `share` of the way along a wall's axis, in the scene.
+lp_vec2 lp_wall_point(const lp_wall_def *wall, double share);
+
+// How many straight pieces a wall is made of.
+int32_t lp_wall_chords(const lp_wall_def *wall);
 
 // The height of a wall's top at distance s along its run, above the floor. It may be above the ceiling.
 double lp_run_top(const lp_skeleton *skeleton, const lp_run *run, double s);

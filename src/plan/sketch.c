@@ -76,10 +76,17 @@ static bool describe_piece(sketcher *k, int32_t index, double middle, lp_shape *
 {
     const lp_run *run = &k->skeleton->runs.items[index];
     double start = lp_run_top(k->skeleton, run, 0), end = lp_run_top(k->skeleton, run, run->length);
+    if (run->bare) return false;
     lp_vec2 slope = lp_scale(run->frame.axis, (end - start) / run->length);
+    if (run->chords > 1 && end != start) { // the chords of an arc share one plane
+        lp_vec2 chord = lp_sub(run->wall->to, run->wall->from);
+        slope = lp_scale(chord, (end - start) / (run->length * lp_dot(chord, run->frame.axis)));
+    }
     *shape = (lp_shape){ .kind = run->half > 0 ? LP_SHAPE_WALL : LP_SHAPE_SHEET,
                          .tall = lp_run_is_tall(k->skeleton, run),
                          .top = { start - lp_dot(slope, run->frame.origin), slope },
+                         .slot = run->wall ? run->slot : -1,
+                         .axis = run->frame,
                          .first_hole = k->out->holes.count };
     shape->barrier = shape->tall;
     for (int32_t i = k->cuts->first[index]; i >= 0; i = k->cuts->cuts.items[i].next) {
@@ -121,9 +128,12 @@ static void make_footprint(sketcher *k, int32_t index)
     lp_skeleton *s = k->skeleton;
     const lp_run *run = &s->runs.items[index];
     k->whole.count = 0;
-    for (int i = 0; i < run->wall->outline.count; i++)
-        LP_PUSH(s->arena, &k->whole, lp_sub(run->wall->outline.points[i], s->centre));
-    if (run->wall->outline.count > 0) return;
+    lp_ring outline = run->wall->outline;
+    for (int i = 0; i < (run->chords > 1 && outline.count ? 4 : outline.count); i++) {
+        int at = run->chords == 1 ? i : i < 2 ? run->chord + i : outline.count - 4 - run->chord + i;
+        LP_PUSH(s->arena, &k->whole, lp_sub(outline.points[at], s->centre));
+    }
+    if (outline.count > 0) return;
     for (int end = 0; end < 2; end++) {
         lp_vec2 node = s->nodes.items[run->nodes[end]];
         lp_vec2 side = lp_scale(lp_left(run->frame.axis), end == 0 ? run->half : -run->half);
@@ -137,7 +147,7 @@ static void make_footprint(sketcher *k, int32_t index)
 
 static void add_leaf(sketcher *k, int32_t bay, lp_frame frame, double low, double high)
 {
-    lp_shape leaf = { .kind = LP_SHAPE_LEAF, .first_hole = k->out->holes.count, .hole_count = 1 };
+    lp_shape leaf = { .kind = LP_SHAPE_LEAF, .slot = -1, .first_hole = k->out->holes.count, .hole_count = 1 };
     LP_PUSH(k->keep, &k->out->holes, (lp_hole){ bay, true });
     add_stroke(k, lp_from_frame(frame, low, 0), lp_from_frame(frame, high, 0),
                (lp_stroke){ -1, add_shape(k, leaf) });
@@ -177,15 +187,23 @@ static void sketch_openings(sketcher *k)
     for (int32_t i = 0; i < k->cuts->bays.count; i++) {
         const lp_bay *bay = &k->cuts->bays.items[i];
         const lp_aperture *a = &k->cuts->apertures.items[bay->aperture];
-        if (bay->filled && a->in_masonry)
-            add_leaf(k, i, a->frame, bay->low - (bay->low == a->low ? REBATE : 0),
+        const lp_opening_def *def = lp_slot_def(k->skeleton->scene, LP_OPENINGS, a->opening);
+        double room = lp_max((a->front - a->back) / 2 - REBATE, 0), middle = (a->front + a->back) / 2;
+        double offset = def->leaf_offset == 0 ? 0 : lp_clamp(def->leaf_offset, middle - room, middle + room);
+        if (bay->filled && a->in_masonry && !a->modelled)
+            add_leaf(k, i, (lp_frame){ lp_from_frame(a->frame, 0, offset), a->frame.axis },
+                     bay->low - (bay->low == a->low ? REBATE : 0),
                      bay->high + (bay->high == a->high ? REBATE : 0));
     }
     LP_EACH (const lp_aperture, a, k->cuts->apertures) {
         double back = a->back - REBATE, front = a->front + REBATE;
         lp_vec2 corners[4] = { lp_from_frame(a->frame, a->low, back), lp_from_frame(a->frame, a->high, back),
                                lp_from_frame(a->frame, a->high, front), lp_from_frame(a->frame, a->low, front) };
-        if (a->threshold) add_area(k, (lp_shape){ .kind = LP_SHAPE_THRESHOLD }, corners, 4, (lp_vec2){ 0 });
+        if (a->threshold)
+            add_area(k,
+                     (lp_shape){
+                         .kind = LP_SHAPE_THRESHOLD, .slot = -1, .has_floor = true, .has_ceiling = !a->unroofed },
+                     corners, 4, (lp_vec2){ 0 });
     }
 }
 
@@ -195,7 +213,10 @@ static void sketch_body(sketcher *k, int32_t slot)
     const lp_body_def *body = lp_slot_def(s->scene, LP_BODIES, slot);
     double top = lp_is_set(body->top) ? body->top : s->level->height;
     bool tall = body->bottom <= 0 && lp_reaches_ceiling(s->level, top);
-    lp_shape shape = { LP_SHAPE_BODY, slot, tall, tall, body->bottom, { .y = top }, 0, 0, false, false };
+    lp_shape shape = { LP_SHAPE_BODY, slot, tall, tall, body->bottom, .top.y = top };
+    if (body->well)
+        shape = (lp_shape){ LP_SHAPE_WELL, slot, .has_floor = body->bottom < 0,
+                            .has_ceiling = lp_reaches_ceiling(s->level, top) };
     add_area(k, shape, body->outline.points, body->outline.count, s->centre);
 }
 
@@ -218,17 +239,46 @@ static void sketch_rooflight(sketcher *k, int32_t slot)
     }
 }
 
+static lp_shape room_shape(const sketcher *k, lp_shape_kind kind, int32_t slot)
+{
+    const lp_room_def *room = lp_slot_def(k->skeleton->scene, LP_ROOMS, slot);
+    lp_shape shape = { kind, slot, .has_floor = room->has_floor, .has_ceiling = room->has_ceiling };
+    if (!lp_is_set(room->ceiling_height)) return shape;
+    lp_vec2 first = lp_sub(room->outline.points[0], k->skeleton->centre);
+    shape.top = (lp_height){ room->ceiling_height - lp_dot(room->ceiling_slope, first), room->ceiling_slope };
+    return shape;
+}
+
+// People draw a room up to its walls by eye, and the sun would find the crack.
+static void sketch_skirt(sketcher *k, const lp_run *edge)
+{
+    lp_vec2 corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = lp_from_frame(edge->frame, i == 1 || i == 2 ? edge->length + LP_ASTRAY : -LP_ASTRAY,
+                                   i < 2 ? -LP_ASTRAY : LP_ASTRAY);
+    add_area(k, room_shape(k, LP_SHAPE_SKIRT, k->skeleton->contents->of[LP_ROOMS].items[edge->room]), corners, 4,
+             (lp_vec2){ 0 });
+}
+
 bool lp_sketch_level(lp_skeleton *skeleton, const lp_cuts *cuts, lp_arena *keep, lp_sketch *out)
 {
     sketcher k = { .skeleton = skeleton, .cuts = cuts, .keep = keep, .out = out };
     *out = (lp_sketch){ 0 };
     if (!lp_join_walls(skeleton, cuts, &k.joins)) return false;
     LP_EACH (const int32_t, slot, skeleton->contents->of[LP_ROOMS])
-        add_shape(&k, (lp_shape){ .kind = LP_SHAPE_ROOM, .slot = *slot });
+        add_shape(&k, room_shape(&k, LP_SHAPE_ROOM, *slot));
     for (int32_t i = 0; i < skeleton->runs.count; i++)
         (skeleton->runs.items[i].half > 0 ? sketch_thick_run : sketch_thin_run)(&k, i);
+    LP_EACH (const lp_run, run, skeleton->runs)
+        if (run->bare) sketch_skirt(&k, run);
     LP_EACH (const lp_mitre, m, k.joins.mitres)
-        add_area(&k, (lp_shape){ .kind = LP_SHAPE_WALL, .tall = m->tall, .barrier = m->tall, .top.y = m->top },
+        add_area(&k,
+                 (lp_shape){ .kind = LP_SHAPE_WALL,
+                             .slot = m->run->slot,
+                             .axis = m->run->frame,
+                             .tall = m->tall,
+                             .barrier = m->tall,
+                             .top.y = m->top },
                  m->points, m->count, (lp_vec2){ 0 });
     sketch_openings(&k);
     LP_EACH (const int32_t, slot, skeleton->contents->of[LP_BODIES]) sketch_body(&k, *slot);

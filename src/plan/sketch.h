@@ -8,9 +8,11 @@
 typedef enum lp_shape_kind {
     // Areas
     LP_SHAPE_ROOM,
+    LP_SHAPE_SKIRT, // round a room with no walls: its floor and ceiling reach this much further, to meet the walls
     LP_SHAPE_THRESHOLD, // floor in a doorway that is in neither room
     LP_SHAPE_WALL,      // a piece of a thick wall, or a mitre
     LP_SHAPE_BODY,
+    LP_SHAPE_WELL,
     LP_SHAPE_ROOFLIGHT, // a part of one that is the same all over
     // Lines
     LP_SHAPE_SHEET, // a piece of a wall of no thickness
@@ -31,13 +33,15 @@ typedef struct lp_hole {
 
 typedef struct lp_shape {
     lp_shape_kind kind;
-    int32_t slot; // of a room, a body or a roof light
+    int32_t slot; // of a room, a wall, a body or a roof light; -1 for none
     bool tall;    // it spans the level, but for its holes
     bool barrier; // it stops light on the plan
     double bottom;
     lp_height top;
     int32_t first_hole, hole_count;
-    bool filled, blinded; // a roof light's part has a pane, and is behind the blind
+    bool filled, blinded;        // a roof light's part has a pane, and is behind the blind
+    bool has_floor, has_ceiling; // of the first three kinds; what a well cuts away
+    lp_frame axis;               // of a wall
 } lp_shape;
 
 // What a segment draws. Either may be -1.

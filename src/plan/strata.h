@@ -15,6 +15,8 @@ typedef struct lp_stratum {
     lp_matter matter;
     int32_t side, upper, under; // its finishes
     const lp_shape *rooflight;  // that it ends at, or NULL
+    const lp_shape *wall;       // that it is part of, if that has finishes of its own on its sides
+    bool overhead;              // it is a ceiling and nothing else
 } lp_stratum;
 
 typedef LP_ARRAY(lp_height) lp_heights;
@@ -24,6 +26,7 @@ typedef struct lp_strata {
     const lp_cells *cells;
     double elevation, height;
     double ceiling, roof; // the two faces of the slab overhead, above the floor
+    double base, summit;  // the lowest and the highest that anything reaches, above the floor
     LP_ARRAY(lp_stratum) layers;
     int32_t *first; // by tract, and one more: its lowest layer
 } lp_strata;
@@ -35,11 +38,15 @@ bool lp_strata_build(lp_strata *strata, const lp_scene *scene, int32_t level_slo
 // `p` is in metres from the level's centre, and `y` above its floor.
 const lp_stratum *lp_stratum_at(const lp_strata *strata, int32_t tract, lp_vec2 p, double y);
 
+// The finish of the side of a wall that faces p.
+int32_t lp_side_finish(const lp_strata *strata, const lp_shape *wall, lp_vec2 p);
+
 // Something of no thickness on an edge: a wall, a door's leaf or a pane.
 typedef struct lp_sheet {
     bool present;
-    int32_t opening; // the slot of the one whose leaf or pane it is; -1 for a wall
-    bool blinded;    // behind the lowered part of a blind
+    int32_t opening;      // the slot of the one whose leaf or pane it is; -1 for a wall
+    bool blinded;         // behind the lowered part of a blind
+    const lp_shape *wall; // that it is, or NULL
 } lp_sheet;
 
 lp_sheet lp_sheet_at(const lp_strata *strata, int32_t edge, lp_vec2 p, double y);

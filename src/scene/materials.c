@@ -5,10 +5,10 @@
 #include <string.h>
 
 const lp_material_def lp_default_materials[LP_DEFAULT_MATERIAL_COUNT] = {
-    [LP_DEFAULT_FLOOR] = { "floor", 0.2, LP_NO_COLOR, LP_UNSET },
-    [LP_DEFAULT_WALL] = { "wall", 0.5, LP_NO_COLOR, LP_UNSET },
-    [LP_DEFAULT_CEILING] = { "ceiling", 0.8, LP_NO_COLOR, LP_UNSET },
-    [LP_DEFAULT_GLASS] = { "glass", LP_UNSET, LP_NO_COLOR, 0.7 },
+    [LP_DEFAULT_FLOOR] = LP_MATERIAL("floor", 0.2, LP_UNSET),
+    [LP_DEFAULT_WALL] = LP_MATERIAL("wall", 0.5, LP_UNSET),
+    [LP_DEFAULT_CEILING] = LP_MATERIAL("ceiling", 0.8, LP_UNSET),
+    [LP_DEFAULT_GLASS] = LP_MATERIAL("glass", LP_UNSET, 0.7),
 };
 
 const lp_material_def *lp_material_named(const lp_scene *scene, const char *id)
@@ -34,6 +34,16 @@ lp_rgb lp_material_albedo(const lp_material_def *material)
     float keep = most > limit ? (limit - reflectance) / (most - reflectance) : 1;
     float grey = reflectance * (1 - keep);
     return (lp_rgb){ grey + keep * c.r, grey + keep * c.g, grey + keep * c.b };
+}
+
+lp_rgb lp_texture_mean(const lp_texture_def *texture)
+{
+    double counts[3][256] = { 0 }, sums[3] = { 0 };
+    for (int i = 0; i < texture->pixels.count; i++) counts[i % 3][texture->pixels.bytes[i]]++;
+    for (int byte = 0; byte < 256; byte++)
+        for (int k = 0; k < 3; k++)
+            sums[k] += 3 * counts[k][byte] * lp_color_linear(byte).b / texture->pixels.count;
+    return (lp_rgb){ (float)sums[0], (float)sums[1], (float)sums[2] };
 }
 
 double lp_material_factor(const lp_scene *scene, const char *id)

@@ -57,8 +57,9 @@ const lp_material_def *lp_part_scene_material(const lp_scene *scene, const lp_me
 
 lp_material_def lp_mesh_part_finish(const lp_scene *scene, const lp_mesh_def *mesh, const lp_mesh_part *part)
 {
-    const lp_material_def *named = lp_part_scene_material(scene, mesh, part),
-                          own = { NULL, part->reflectance, part->color, part->transmittance };
+    const lp_material_def *named = lp_part_scene_material(scene, mesh, part);
+    lp_material_def own = LP_MATERIAL(NULL, part->reflectance, part->transmittance);
+    own.color = part->color;
     lp_material_def finish = named ? *named : lp_part_has_finish(part) ? own : *lp_material_named(scene, "wall");
     if (!lp_is_set(finish.transmittance) && !lp_is_set(finish.reflectance))
         finish.reflectance = lp_luminance(lp_material_albedo(&finish));

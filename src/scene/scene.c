@@ -57,6 +57,11 @@ static lp_values pack_values(packer *p, lp_values from)
     return (lp_values){ pack(p, from.values, (size_t)from.count * sizeof *from.values), from.count };
 }
 
+static lp_pixels pack_pixels(packer *p, lp_pixels from)
+{
+    return (lp_pixels){ pack(p, from.bytes, (size_t)from.count), from.count };
+}
+
 static lp_polyline pack_polyline(packer *p, lp_polyline from)
 {
     return (lp_polyline){ pack(p, from.points, (size_t)from.count * sizeof *from.points), from.count };
@@ -85,6 +90,7 @@ static void pack_fields(packer *p, const lp_field *fields, const void *from, voi
         case LP_FIELD_RING: *LP_FIELD(lp_ring, to, f) = pack_ring(p, *LP_FIELD(lp_ring, from, f)); break;
         case LP_FIELD_RINGS: *LP_FIELD(lp_rings, to, f) = pack_rings(p, *LP_FIELD(lp_rings, from, f)); break;
         case LP_FIELD_VALUES: *LP_FIELD(lp_values, to, f) = pack_values(p, *LP_FIELD(lp_values, from, f)); break;
+        case LP_FIELD_PIXELS: *LP_FIELD(lp_pixels, to, f) = pack_pixels(p, *LP_FIELD(lp_pixels, from, f)); break;
         case LP_FIELD_POLYLINE:
             *LP_FIELD(lp_polyline, to, f) = pack_polyline(p, *LP_FIELD(lp_polyline, from, f));
             break;

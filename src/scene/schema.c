@@ -1,5 +1,7 @@
 #include "scene/schema.h"
 
+#include "scene/materials.h"
+
 // Past these, a length or a height is a mistake of units, such as millimetres taken for metres.
 #define LONGEST 1000.0
 #define HIGHEST 20000.0
@@ -15,12 +17,41 @@
 #define ASSUMED FIELD(assumed, ASSUMED), WORDS("elevation", "height", "sill", "lumens", "axes")
 
 #define DEF lp_material_def
-static const DEF material_defaults = { .reflectance = LP_UNSET, .color = LP_NO_COLOR, .transmittance = LP_UNSET };
+static const DEF material_defaults = LP_MATERIAL(NULL, LP_UNSET, LP_UNSET);
 static const lp_field material_fields[] = {
     { FIELD(id, TEXT), .flags = LP_NEEDED },
     { FIELD(reflectance, NUMBER), .max = 1 },
     { FIELD(color, COLOR) },
     { FIELD(transmittance, NUMBER), .max = 1 },
+    { FIELD(texture, PATH) },
+    { FIELD(texture_size, VEC2), .min = 1e-4, .max = LONGEST },
+    { FIELD(texture_rotation, NUMBER), .min = -360, .max = 360 },
+    { FIELD(roughness, NUMBER), .min = 0.02, .max = 1 },
+    { FIELD(mirror, BOOL) },
+    { 0 },
+};
+#undef DEF
+
+#define DEF lp_texture_def
+static const DEF texture_defaults = { 0 };
+static const lp_field texture_fields[] = {
+    { FIELD(id, TEXT), .flags = LP_NEEDED },
+    { FIELD(width, NUMBER), .flags = LP_NEEDED, .min = 1, .max = 16384 },
+    { FIELD(pixels, PIXELS), .flags = LP_NEEDED },
+    { 0 },
+};
+#undef DEF
+
+#define DEF lp_viewpoint_def
+static const DEF viewpoint_defaults = { .up = { 0, 1, 0 }, .field_of_view = 70 };
+static const lp_field viewpoint_fields[] = {
+    { FIELD(id, TEXT), .flags = LP_NEEDED },
+    { FIELD(name, TEXT) },
+    { FIELD(position, VEC3), .flags = LP_NEEDED, PLACE },
+    { FIELD(target, VEC3), .flags = LP_NEEDED, PLACE },
+    { FIELD(up, VEC3), PLACE },
+    { FIELD(field_of_view, NUMBER), .min = 0.5, .max = 170 },
+    { FIELD(cutaway, BOOL) },
     { 0 },
 };
 #undef DEF
@@ -63,6 +94,8 @@ static const lp_field part_fields[] = {
     { FIELD(color, COLOR) },
     { FIELD(transmittance, NUMBER), .max = 1 },
     { FIELD(triangles, VALUES), .flags = LP_NEEDED, .min = -1e12, .max = 1e12 },
+    { FIELD(uvs, VALUES), .min = -1e9, .max = 1e9 },
+    { FIELD(pose, CHOICE), WORDS("fixed", "shut", "open") },
     { 0 },
 };
 #undef DEF
@@ -77,6 +110,7 @@ static const lp_scope without_file = { has_no_file, "the mesh has a file too; gi
 static const DEF mesh_defaults = { .units = LP_UNSET, .scale = 1, .lights = true, .file_units = LP_UNSET };
 static const lp_field mesh_fields[] = {
     { FIELD(id, TEXT), .flags = LP_NEEDED },
+    { FIELD(name, TEXT) },
     { FIELD(file, PATH) },
     { FIELD(units, UNITS), .min = 1e-6, .max = 1e4 },
     { FIELD(up, CHOICE), WORDS("auto", "y", "z") },
@@ -85,6 +119,9 @@ static const lp_field mesh_fields[] = {
     { FIELD(position, VEC3), PLACE },
     { FIELD(material, MATERIAL) },
     { FIELD(lights, BOOL) },
+    { FIELD(footprint, RING), PLACE },
+    { FIELD(roof, BOOL) },
+    { FIELD(terrain, BOOL) },
     { FIELD(parts, PARTS), .scope = &without_file },
     { 0 },
 };
@@ -98,13 +135,19 @@ static const lp_field level_fields[] = {
     { FIELD(elevation, NUMBER), .flags = LP_ALWAYS, .min = -HIGHEST, .max = HIGHEST,
       .assumed = LP_ASSUMED_ELEVATION },
     { FIELD(height, NUMBER), .flags = LP_ALWAYS, .min = 0.05, .max = LONGEST, .assumed = LP_ASSUMED_HEIGHT },
+    { FIELD(slab, NUMBER), .max = 10 },
     { ASSUMED },
     { 0 },
 };
 #undef DEF
 
 #define DEF lp_room_def
-static const DEF room_defaults = { .target_lux = LP_UNSET, .glow = true };
+static const DEF room_defaults = { .target_lux = LP_UNSET,
+                                   .glow = true,
+                                   .has_walls = true,
+                                   .has_floor = true,
+                                   .has_ceiling = true,
+                                   .ceiling_height = LP_UNSET };
 static const lp_field room_fields[] = {
     { FIELD(id, TEXT), .flags = LP_NEEDED },
     { FIELD(name, TEXT) },
@@ -115,6 +158,11 @@ static const lp_field room_fields[] = {
     { FIELD(wall, MATERIAL) },
     { FIELD(ceiling, MATERIAL) },
     { FIELD(glow, BOOL) },
+    { FIELD(has_walls, BOOL) },
+    { FIELD(has_floor, BOOL) },
+    { FIELD(has_ceiling, BOOL) },
+    { FIELD(ceiling_height, NUMBER), .flags = LP_ABOVE_MIN, .max = LONGEST },
+    { FIELD(ceiling_slope, VEC2), .min = -100, .max = 100 },
     { 0 },
 };
 #undef DEF
@@ -139,9 +187,14 @@ static const lp_field wall_fields[] = {
     { FIELD(from, VEC2), .flags = LP_NEEDED, PLACE },
     { FIELD(to, VEC2), .flags = LP_NEEDED, PLACE },
     { FIELD(thickness, NUMBER), .flags = LP_NEEDED, .max = 50 },
-    { FIELD(height, NUMBER), .max = LONGEST },
-    { FIELD(height_end, NUMBER), .max = LONGEST },
+    { FIELD(height, NUMBER), .min = -LONGEST, .max = LONGEST },
+    { FIELD(height_end, NUMBER), .min = -LONGEST, .max = LONGEST },
+    { FIELD(through_ceiling, BOOL) },
+    { FIELD(arc, NUMBER), .min = -350, .max = 350 },
     { FIELD(outline, RING), PLACE },
+    { FIELD(left, MATERIAL) },
+    { FIELD(right, MATERIAL) },
+    { FIELD(top, MATERIAL) },
     { 0 },
 };
 #undef DEF
@@ -184,7 +237,8 @@ static const lp_field opening_fields[] = {
     { FIELD(width, NUMBER), .flags = LP_NEEDED | LP_ABOVE_MIN, .max = LONGEST },
     { FIELD(depth, NUMBER), .flags = LP_NEEDED | LP_ABOVE_MIN, .max = LONGEST, .scope = &in_roof },
     { FIELD(rotation, NUMBER), .min = -360, .max = 360, .scope = &in_roof },
-    { FIELD(sill, NUMBER), .flags = LP_ALWAYS, .max = LONGEST, .assumed = LP_ASSUMED_SILL, .scope = &in_wall },
+    { FIELD(sill, NUMBER), .flags = LP_ALWAYS, .min = -LONGEST, .max = LONGEST, .assumed = LP_ASSUMED_SILL,
+      .scope = &in_wall },
     { FIELD(height, NUMBER), .flags = LP_ALWAYS | LP_ABOVE_MIN, .max = LONGEST, .assumed = LP_ASSUMED_HEIGHT,
       .scope = &in_wall },
     { FIELD(open, NUMBER), .max = 1 },
@@ -194,6 +248,8 @@ static const lp_field opening_fields[] = {
     { GROUP(blind) },
     { FIELD(hinge, CHOICE), WORDS("start", "end") },
     { FIELD(swing, CHOICE), WORDS("auto", "left", "right") },
+    { FIELD(model, TEXT), .scope = &in_wall },
+    { FIELD(leaf_offset, NUMBER), .min = -25, .max = 25, .scope = &in_wall },
     { ASSUMED },
     { 0 },
 };
@@ -207,6 +263,7 @@ static const lp_field body_fields[] = {
     { FIELD(bottom, NUMBER), .min = -LONGEST, .max = LONGEST },
     { FIELD(top, NUMBER), .flags = LP_ABOVE_MIN, .max = LONGEST },
     { FIELD(material, MATERIAL) },
+    { FIELD(well, BOOL) },
     { 0 },
 };
 #undef DEF
@@ -223,6 +280,8 @@ static const lp_field body_fields[] = {
 SCOPE(rect, light->kind == LP_RECT, "only a rectangle has one; set \"kind\" to \"rect\"");
 SCOPE(plain_rect, light->kind == LP_RECT && !light->profile,
       "only a rectangle with no profile has one; set \"kind\" to \"rect\", and give no profile");
+SCOPE(bulb, light->kind <= LP_SPOT, "only a point or a spot has one; remove it");
+SCOPE(bare, light->kind == LP_POINT && !light->profile, "only a point with no profile has them; remove them");
 SCOPE(strip, light->kind == LP_STRIP, "only a strip has them; set \"kind\" to \"strip\"");
 SCOPE(plain_spot, light->kind == LP_SPOT && !light->profile,
       "only a spot has one; set \"kind\" to \"spot\", and give no profile");
@@ -252,6 +311,7 @@ static const DEF light_defaults = {
     .shadow_range = LP_UNSET,
     .shadow_near = 0.25,
     .lumens_per_metre = LP_UNSET,
+    .radius = 0.03,
 };
 static const lp_field light_fields[] = {
     { FIELD(id, TEXT), .flags = LP_NEEDED },
@@ -260,6 +320,9 @@ static const lp_field light_fields[] = {
     { FIELD(level, LEVEL) },
     { FIELD(position, VEC3), .flags = LP_NEEDED, PLACE, .assumed = LP_ASSUMED_HEIGHT },
     { FIELD(points, POLYLINE), .flags = LP_NEEDED, PLACE, .scope = &strip },
+    { FIELD(bulbs, POLYLINE), .min = -100, .max = 100, .scope = &bare },
+    { FIELD(bulb_shares, VALUES), .max = 1e6, .scope = &bare },
+    { FIELD(radius, NUMBER), .max = 10, .scope = &bulb },
     { FIELD(profile, PATH) },
     { FIELD(lumens, NUMBER), .flags = LP_ALWAYS | LP_OPTIONAL, .max = 1e12, .assumed = LP_ASSUMED_LUMENS },
     { FIELD(lumens_per_metre, NUMBER), .max = 1e8, .assumed = LP_ASSUMED_LUMENS, .scope = &strip },
@@ -314,7 +377,7 @@ static const DEF settings_defaults = {
     .site = { LP_UNSET, LP_UNSET, LP_UNSET, NULL },
     .sky = { LP_SKY_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET, LP_UNSET,
              LP_UNSET },
-    .ground = { .reflectance = 0.2, .shadowed = true, .elevation = LP_UNSET },
+    .ground = { .reflectance = 0.2, .shadowed = true, .elevation = LP_UNSET, .color = LP_NO_COLOR },
     .maintenance_factor = 1,
     .plan = { .glow_color = 0xffd9a0, .glow_alpha = 0.85 },
 };
@@ -340,6 +403,7 @@ static const lp_field sky_fields[] = {
 };
 static const lp_field ground_fields[] = {
     { INNER(ground, reflectance, NUMBER), .max = 1 },
+    { INNER(ground, color, COLOR) },
     { INNER(ground, shadowed, BOOL) },
     { INNER(ground, elevation, NUMBER), .min = -HIGHEST, .max = HIGHEST },
     { 0 },
@@ -367,6 +431,8 @@ const lp_schema lp_schemas[LP_KIND_COUNT] = {
     [LP_MATERIALS] = SCHEMA(material, "materials"),
     [LP_PROFILES] = SCHEMA(profile, "profiles"),
     [LP_MESHES] = SCHEMA(mesh, "meshes"),
+    [LP_TEXTURES] = SCHEMA(texture, "textures"),
+    [LP_VIEWPOINTS] = SCHEMA(viewpoint, "viewpoints"),
     [LP_LEVELS] = SCHEMA(level, "levels"),
     [LP_ROOMS] = SCHEMA(room, "rooms"),
     [LP_ZONES] = SCHEMA(zone, "zones"),

@@ -6,7 +6,9 @@
 
 // The kinds from LP_ROOMS to LP_BODIES lie on a level, and are saved inside it.
 typedef enum lp_kind {
+    LP_TEXTURES,
     LP_MATERIALS,
+    LP_VIEWPOINTS,
     LP_PROFILES,
     LP_MESHES,
     LP_LEVELS,
@@ -28,6 +30,7 @@ typedef enum lp_field_type {
     LP_FIELD_NUMBER,   // double
     LP_FIELD_UNITS,    // double: metres, which a file may give as a word of lp_units
     LP_FIELD_VALUES,
+    LP_FIELD_PIXELS, // in a file, hexadecimal text
     LP_FIELD_BOOL,
     LP_FIELD_CHOICE,  // an enum; `words` names its values
     LP_FIELD_ASSUMED, // unsigned; `words` names its bits
@@ -98,6 +101,8 @@ typedef union lp_any_def {
     lp_opening_def opening;
     lp_body_def body;
     lp_light_def light;
+    lp_texture_def texture;
+    lp_viewpoint_def viewpoint;
 } lp_any_def;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type

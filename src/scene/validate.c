@@ -46,9 +46,49 @@ static lp_status check_material(const lp_material_def *material, lp_error *error
     return LP_OK;
 }
 
+static lp_status check_texture(const lp_texture_def *texture, lp_error *error)
+{
+    lp_pixels pixels = texture->pixels;
+    if (pixels.bytes && pixels.count > 0 && texture->width >= 1 && fmod(texture->width, 1) == 0 &&
+        fmod(pixels.count, 3 * texture->width) == 0)
+        return LP_OK;
+    return LP_REFUSE(error, "pixels: they do not fill whole rows of that width; give six digits for each");
+}
+
+static lp_status check_viewpoint(const lp_viewpoint_def *view, lp_error *error)
+{
+    if (lp_length3(lp_sub3(view->target, view->position)) > 1e-6) return LP_OK;
+    return LP_REFUSE(error, "target: it is the same point as \"position\"; give a point to look at");
+}
+
+static lp_status check_bulbs(const lp_light_def *light, lp_error *error)
+{
+    double total = light->bulb_shares.count == 0;
+    for (int i = 0; i < light->bulb_shares.count; i++) total += light->bulb_shares.values[i];
+    if (total == 0 || (light->bulb_shares.count > 0 && light->bulb_shares.count != light->bulbs.count))
+        return LP_REFUSE(error,
+                         "bulb_shares: they do not share the light out; give one for each bulb, and not all 0");
+    for (int i = 0; i < light->bulbs.count; i++)
+        if (!lp_is_set(light->bulbs.points[i].y))
+            return LP_REFUSE(error, "bulbs: point %d has no height; give [x, y, z]", i + 1);
+    return LP_OK;
+}
+
 static lp_status check_ends(lp_vec2 from, lp_vec2 to, lp_error *error)
 {
     return lp_same(from, to) ? LP_REFUSE(error, "to: it is the same point as \"from\"; move one end") : LP_OK;
+}
+
+static lp_status check_wall(const lp_allocator *allocator, const lp_wall_def *wall, lp_error *error)
+{
+    LP_TRY(check_ends(wall->from, wall->to, error));
+    bool slopes = lp_is_set(wall->height_end), sunk = lp_is_set(wall->height) && wall->height < 0;
+    if (sunk && !(slopes && wall->height_end > 0))
+        return LP_REFUSE(error, "height: %g is below the floor; give a number from 0", wall->height);
+    if (wall->outline.count == 0) return LP_OK;
+    if (wall->arc != 0 && wall->outline.count % 2)
+        return LP_REFUSE(error, "outline: an arc has as many points on each face; give an even number");
+    return lp_validate_outline(allocator, wall->outline, (lp_rings){ 0 }, error);
 }
 
 static lp_status check_strip(const lp_light_def *light, lp_error *error)
@@ -86,6 +126,7 @@ static lp_status check_light(const lp_light_def *light, lp_error *error)
         return LP_REFUSE(error, "profile: it is missing; name the luminaire's IES or LDT file");
     if (!lp_is_set(light->lumens) && !light->profile && !(strip && lp_is_set(light->lumens_per_metre)))
         return LP_REFUSE(error, "lumens: it is missing; give the light's flux");
+    LP_TRY(check_bulbs(light, error));
     return strip ? check_strip(light, error) : light->kind == LP_RECT ? check_rect(light, error) : LP_OK;
 }
 
@@ -97,21 +138,27 @@ lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def,
     const lp_allocator *allocator = &scene->arena.allocator;
     const lp_rings no_holes = { 0 };
     const lp_room_def *room = def;
-    const lp_wall_def *wall = def;
     const lp_boundary_def *boundary = def;
     const lp_body_def *body = def;
+    const lp_opening_def *opening = def;
     switch (kind) {
     case LP_MATERIALS: return check_material(def, error);
     case LP_PROFILES: return check_profile(def, error);
+    case LP_TEXTURES: return check_texture(def, error);
+    case LP_VIEWPOINTS: return check_viewpoint(def, error);
     case LP_MESHES:
         if (((const lp_mesh_def *)def)->parts.count > 0) return LP_OK;
         return LP_REFUSE(error, "file: it is missing, or was not read; name a mesh file, or give \"parts\"");
-    case LP_ROOMS: return lp_validate_outline(allocator, room->outline, room->holes, error);
+    case LP_ROOMS:
+        // An outline that is no wall may cross itself, as drawing programs allow.
+        if (!room->has_walls && room->holes.count == 0 && lp_room_outline_area(room) > 0) return LP_OK;
+        return lp_validate_outline(allocator, room->outline, room->holes, error);
     case LP_ZONES: return lp_validate_outline(allocator, ((const lp_zone_def *)def)->outline, no_holes, error);
-    case LP_WALLS:
-        LP_TRY(check_ends(wall->from, wall->to, error));
-        return wall->outline.count ? lp_validate_outline(allocator, wall->outline, no_holes, error) : LP_OK;
+    case LP_WALLS: return check_wall(allocator, def, error);
     case LP_BOUNDARIES: return check_ends(boundary->from, boundary->to, error);
+    case LP_OPENINGS:
+        if (opening->sill >= 0 || opening->model || opening->kind == LP_ROOFLIGHT) return LP_OK;
+        return LP_REFUSE(error, "sill: %g is below the floor; give a number from 0", opening->sill);
     case LP_BODIES:
         if (lp_is_set(body->top) && body->top <= body->bottom)
             return LP_REFUSE(error, "top: %g is not above the bottom, %g; raise it", body->top, body->bottom);
@@ -148,6 +195,20 @@ static lp_status check_material_use(const lp_scene *scene, const char *id, bool 
     return LP_OK;
 }
 
+// Checks the ids of `target` that a text field of a kind of item holds.
+static lp_status check_names(const lp_scene *scene, lp_kind kind, size_t offset, const char *key, lp_kind target,
+                             lp_error *error)
+{
+    LP_EACH_ITEM (const char, def, scene, kind) {
+        const char *id = *(const char *const *)(def + offset);
+        if (!id || lp_item_find(scene, target, id).generation) continue;
+        lp_error_set(error, "%s: there is no %s \"%s\"; load or add it", key, lp_schemas[target].noun, id);
+        lp_error_at_item(error, scene, kind, def_slot);
+        return LP_BAD_INPUT;
+    }
+    return LP_OK;
+}
+
 lp_status lp_validate_references(const lp_scene *scene, lp_error *error)
 {
     static const char *const structure[] = { "floor", "wall", "ceiling" };
@@ -156,18 +217,16 @@ lp_status lp_validate_references(const lp_scene *scene, lp_error *error)
         lp_error_prefix(error, "materials: ");
         return LP_BAD_INPUT;
     }
-    LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
-        if (!light->profile || lp_profile_find(scene, light->profile).generation) continue;
-        lp_error_set(error, "profile: there is no profile \"%s\"; load or add it", light->profile);
-        lp_error_at_item(error, scene, LP_LIGHTS, light_slot);
-        return LP_BAD_INPUT;
-    }
+    LP_TRY(check_names(scene, LP_LIGHTS, offsetof(lp_light_def, profile), "profile", LP_PROFILES, error));
+    LP_TRY(check_names(scene, LP_MATERIALS, offsetof(lp_material_def, texture), "texture", LP_TEXTURES, error));
+    LP_TRY(check_names(scene, LP_OPENINGS, offsetof(lp_opening_def, model), "model", LP_MESHES, error));
     for (lp_kind kind = LP_MESHES; kind <= LP_BODIES; kind++) {
         for (const lp_field *f = lp_schemas[kind].fields; f->key; f++) {
             if (f->type != LP_FIELD_MATERIAL) continue;
             LP_EACH_ITEM (const void, def, scene, kind) {
                 const char *id = *LP_FIELD(const char *, def, f);
-                if (!id || check_material_use(scene, id, kind != LP_ROOMS, error) == LP_OK) continue;
+                if (!id || check_material_use(scene, id, kind != LP_ROOMS && kind != LP_WALLS, error) == LP_OK)
+                    continue;
                 lp_error_prefix(error, "%s: ", f->key);
                 lp_error_at_item(error, scene, kind, def_slot);
                 return LP_BAD_INPUT;

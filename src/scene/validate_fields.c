@@ -87,6 +87,9 @@ static lp_status check_parts(const lp_scene *scene, lp_mesh_parts list, lp_error
         lp_status status = lp_validate_fields(scene, &lp_part_schema, &list.parts[i], error);
         if (status == LP_OK && count % 9)
             status = LP_REFUSE(error, "triangles: there are %d numbers; give nine for each triangle", count);
+        int uvs = list.parts[i].uvs.count;
+        if (status == LP_OK && uvs > 0 && uvs != count / 3 * 2)
+            status = LP_REFUSE(error, "uvs: there are %d numbers; give six for each triangle", uvs);
         if (status != LP_OK) {
             lp_error_prefix(error, "part %d: ", i + 1);
             return status;

@@ -89,6 +89,7 @@ static void add_level(surveyor *t, lp_level_id id, const lp_contents *contents)
         const lp_room_def *room = lp_slot_def(plan->scene, LP_ROOMS, *slot);
         const lp_patchwork *floor =
             next < floors.count && floors.items[next].key == *slot ? &floors.items[next++] : NULL;
+        if (!floor && !room->has_floor) continue; // it is only a ceiling
         add_row(t,
                 (lp_area_lux){ room->id, room->name, id, false, .target = room->target_lux,
                                .border = t->plane->border },

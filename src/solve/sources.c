@@ -106,10 +106,17 @@ static void add_fitting(lister *l, lp_lamp lamp, double lumens)
     lp_vec3 seats[2];
     set_face(&lamp, lp_light_face(l->scene, light),
              light->kind == LP_POINT || light->kind == LP_SPOT ? LP_LAMP_NEAR : LP_LAMP_SPREAD);
-    for (int i = 0, count = find_seats(l, &lamp, light->position, seats); i < count; i++) {
-        lp_lamp fitted = lamp;
-        lp_vec3 centre = fit_opening(l, &fitted, seats[i]);
-        add_lamp(l, fitted, centre, lumens / count);
+    int bulbs = light->kind == LP_POINT && !light->profile ? light->bulbs.count : 0;
+    double total = light->bulb_shares.count ? 0 : lp_max_int(bulbs, 1);
+    for (int k = 0; k < light->bulb_shares.count; k++) total += light->bulb_shares.values[k];
+    for (int k = 0; k < lp_max_int(bulbs, 1); k++) {
+        lp_vec3 place = bulbs ? lp_add3(light->position, light->bulbs.points[k]) : light->position;
+        double share = !bulbs ? 1 : (light->bulb_shares.count ? light->bulb_shares.values[k] : 1) / total;
+        for (int i = 0, count = share > 0 ? find_seats(l, &lamp, place, seats) : 0; i < count; i++) {
+            lp_lamp fitted = lamp;
+            lp_vec3 centre = fit_opening(l, &fitted, seats[i]);
+            add_lamp(l, fitted, centre, lumens * share / count);
+        }
     }
 }
 

@@ -24,7 +24,7 @@ static bool chance(maker *m, double share)
 static void add_wall(maker *m, lp_vec2 a, lp_vec2 b, double thickness, double height, double height_end)
 {
     lp_wall_def wall = { NULL,      m->level, place(m->where, a), place(m->where, b),
-                         thickness, height,   height_end,         { 0 } };
+                         thickness, height,   height_end,         .arc = 0 };
     OK(lp_wall_add(m->scene, &wall, NULL, &last_error));
 }
 
@@ -61,9 +61,9 @@ static void add_contents(maker *m, lp_vec2 middle, int index)
     for (int i = 0; i < 5; i++)
         corners[i] =
             place(m->where, lp_along(at, (lp_vec2){ cos(start + i * 1.25), sin(start + i * 1.25) }, size));
-    lp_body_def body = { NULL, m->level, { corners, 5 }, 0, LP_UNSET, NULL };
+    lp_body_def body = { NULL, m->level, { corners, 5 }, 0, LP_UNSET, .well = false };
     if (chance(m, 0.5))
-        body = (lp_body_def){ NULL, m->level, { corners, 5 }, chance(m, 0.5) ? 0 : 0.6, 0.75, NULL };
+        body = (lp_body_def){ NULL, m->level, { corners, 5 }, chance(m, 0.5) ? 0 : 0.6, 0.75, .well = false };
     OK(lp_body_add(m->scene, &body, NULL, &last_error));
 
     // Partitions that cross each other, the body and sometimes the walls; some low, and some sloping.

@@ -55,7 +55,7 @@ static lp_placement read_frame(lp_mesh_reader *r)
     return root;
 }
 
-static void list_nodes(lp_mesh_reader *r)
+void lp_mesh_list_nodes(lp_mesh_reader *r)
 {
     LP_PUSH(&r->arena, &r->nodes, (lp_mesh_node){ r->model->mRootNode, read_frame(r) });
     for (int32_t i = 0; i < r->nodes.count; i++) {
@@ -69,13 +69,13 @@ static void list_nodes(lp_mesh_reader *r)
     }
 }
 
-static float material_number(const struct aiMaterial *material, const char *key, float fallback)
+float lp_assimp_number(const struct aiMaterial *material, const char *key, float fallback)
 {
     float value;
     return aiGetMaterialFloatArray(material, key, 0, 0, &value, NULL) == aiReturn_SUCCESS ? value : fallback;
 }
 
-static lp_rgb material_color(const struct aiMaterial *material, const char *key)
+lp_rgb lp_assimp_color(const struct aiMaterial *material, const char *key)
 {
     struct aiColor4D c = { 0 };
     (void)aiGetMaterialColor(material, key, 0, 0, &c);
@@ -88,9 +88,9 @@ static double transmittance_of(const struct aiMaterial *material, lp_rgb color)
     struct aiString mode;
     bool blends = aiGetMaterialString(material, "$mat.gltf.alphaMode", 0, 0, &mode) != aiReturn_SUCCESS ||
                   strcmp(mode.data, "BLEND") == 0;
-    double transmission = material_number(material, "$mat.transmission.factor", 0);
+    double transmission = lp_assimp_number(material, "$mat.transmission.factor", 0);
     return lp_clamp(transmission > 0 ? transmission * lp_luminance(color)
-                    : blends         ? 1 - material_number(material, "$mat.opacity", 1)
+                    : blends         ? 1 - lp_assimp_number(material, "$mat.opacity", 1)
                                      : 0,
                     0, 1);
 }
@@ -106,7 +106,7 @@ static void read_material(lp_mesh_reader *r, const lp_scene *scene, const struct
     struct aiString name = { 0 };
     (void)aiGetMaterialString(material, AI_MATKEY_NAME, &name);
     if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0) part->material = lp_decode_name(&r->arena, name.data);
-    lp_rgb color = material_color(material, "$clr.diffuse");
+    lp_rgb color = lp_assimp_color(material, "$clr.diffuse");
     double transmittance = transmittance_of(material, color);
     bool textured = aiGetMaterialTextureCount(material, aiTextureType_DIFFUSE) > 0;
     // Assimp fills in white where a file has no colour, or for OBJ a grey of 0.6.
@@ -121,7 +121,7 @@ static void read_material(lp_mesh_reader *r, const lp_scene *scene, const struct
     }
     const char *shown = part->material ? part->material : "one with no name";
     if (textured && !lp_part_scene_material(scene, &r->def, part)) lp_roll_add(&told->textured, shown);
-    if (lp_luminance(material_color(material, "$clr.emissive")) > 0) lp_roll_add(&told->glowing, shown);
+    if (lp_luminance(lp_assimp_color(material, "$clr.emissive")) > 0) lp_roll_add(&told->glowing, shown);
 }
 
 // Counts the triangles of each material into `counts`; or, with `ends`, writes them there.
@@ -206,7 +206,7 @@ lp_status lp_mesh_replace(lp_scene *scene, const lp_mesh_def *def, lp_mesh_id ol
                          error,     lp_arena_on(&options->allocator), .def = *def };
     lp_status status = lp_file_identify(r.path, options, &r.arena, &r.def.file, error);
     if (status == LP_OK) status = lp_mesh_parse(&r);
-    if (status == LP_OK) list_nodes(&r);
+    if (status == LP_OK) lp_mesh_list_nodes(&r);
     if (status == LP_OK) status = read_parts(&r, scene);
     if (status == LP_OK && def->lights) status = lp_mesh_list_lights(&r, scene);
     aiReleaseImport(r.model);

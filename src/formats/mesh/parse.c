@@ -47,13 +47,19 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
     return fseek(stream_of(file), (long)offset, from) == 0 ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 
+static lp_status read_text(lp_mesh_reader *r, const char *path, int limit, lp_bytes *out, lp_error *error)
+{
+    return r->fetch ? r->fetch(r->user, path, out, error)
+                    : lp_file_read_up_to(path, limit, &r->arena.allocator, out, error);
+}
+
 static FILE *open_stream(opener *o, const char *path)
 {
     lp_mesh_reader *r = o->reader;
-    if (o->obj.data && lp_has_ending(path, ".obj")) return fmemopen(o->obj.data, o->obj.size, "rb");
-    if (!lp_has_ending(path, ".mtl")) return fopen(path, "rb");
+    if (o->obj.data && lp_has_ending(path, strrchr(r->path, '.'))) return fmemopen(o->obj.data, o->obj.size, "rb");
+    if (!lp_has_ending(path, ".mtl")) return r->fetch ? NULL : fopen(path, "rb");
     lp_bytes_free(&o->mtl);
-    lp_status status = lp_file_read(path, &r->arena.allocator, &o->mtl, NULL);
+    lp_status status = read_text(r, path, LP_LARGEST_FILE, &o->mtl, NULL);
     if (status == LP_OK) status = lp_tidy_obj(&o->mtl, NULL);
     r->arena.failed |= status == LP_NO_MEMORY;
     o->has_colors |= status == LP_OK;
@@ -67,8 +73,9 @@ static struct aiFile *open_file(struct aiFileIO *io, const char *path, const cha
     lp_mesh_reader *r = o->reader;
     const char *whole;
     struct stat facts;
-    bool fit = mode[0] == 'r' && lp_file_identify(path, r->options, &r->arena, &whole, NULL) == LP_OK &&
-               stat(path, &facts) == 0 && facts.st_size <= LARGEST_MESH_FILE;
+    bool fit =
+        mode[0] == 'r' && (r->fetch || (lp_file_identify(path, r->options, &r->arena, &whole, NULL) == LP_OK &&
+                                        stat(path, &facts) == 0 && facts.st_size <= LARGEST_MESH_FILE));
     o->wants_colors |= lp_has_ending(path, ".mtl");
     struct aiFile *file = fit ? LP_NEW(&r->arena, struct aiFile, 1) : NULL;
     FILE *stream = file ? open_stream(o, path) : NULL;
@@ -124,9 +131,10 @@ static lp_status prepare_text(opener *o)
 {
     lp_mesh_reader *r = o->reader;
     bool obj = lp_has_ending(r->path, ".obj");
-    if (!obj && !lp_has_ending(r->path, ".ply")) return LP_OK;
-    LP_TRY(lp_file_read_up_to(r->path, LARGEST_MESH_FILE, &r->arena.allocator, &o->obj, r->error));
+    if (!obj && !lp_has_ending(r->path, ".ply") && !r->fetch) return LP_OK;
+    LP_TRY(read_text(r, r->path, LARGEST_MESH_FILE, &o->obj, r->error));
     if (obj) return lp_tidy_obj(&o->obj, r->error);
+    if (r->fetch) return LP_OK;
     lp_status status = lp_check_ply(&o->obj, r->error);
     lp_bytes_free(&o->obj);
     return status;
@@ -137,7 +145,7 @@ lp_status lp_mesh_parse(lp_mesh_reader *r)
     struct stat facts;
     if (!lp_is_mesh_file(r->path))
         return LP_REFUSE(r->error, "its ending is not that of a mesh; give OBJ, glTF, GLB, FBX, DAE, PLY or STL");
-    if (stat(r->path, &facts) == 0 && facts.st_size > LARGEST_MESH_FILE)
+    if (!r->fetch && stat(r->path, &facts) == 0 && facts.st_size > LARGEST_MESH_FILE)
         return LP_REFUSE(r->error, "it is over %d MB, the most that is read; simplify it",
                          LARGEST_MESH_FILE >> 20);
     opener o = { .reader = r };
@@ -159,7 +167,7 @@ lp_status lp_mesh_parse(lp_mesh_reader *r)
         return LP_REFUSE(r->error, "it cannot be read as a mesh (%s); export it again",
                          reason ? reason : "it is empty");
     }
-    if (o.wants_colors && !o.has_colors)
+    if (o.wants_colors && !o.has_colors && !r->fetch)
         lp_tell(&r->options->notices, LP_NOTICE_WARNING,
                 "%s names an MTL file that is not beside it, so its materials have no colours", r->name);
     return LP_OK;

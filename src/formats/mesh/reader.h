@@ -2,6 +2,7 @@
 #ifndef LP_FORMATS_MESH_READER_H
 #define LP_FORMATS_MESH_READER_H
 
+#include "base/color.h"
 #include "base/memory.h"
 #include "base/status.h"
 #include "formats/scan.h"
@@ -25,6 +26,10 @@ typedef struct lp_mesh_reader {
     bool names_grey; // an MTL file has the grey that Assimp fills in
     LP_ARRAY(lp_mesh_node) nodes;
     lp_mesh_def def;
+
+    // If it is set, this gives the files in place of the disk.
+    lp_status (*fetch)(void *user, const char *path, lp_bytes *out, lp_error *error);
+    void *user;
     // The file's lights as they will be added, and a profile for each kind of spot.
     LP_ARRAY(lp_light_def) lights;
     LP_ARRAY(lp_profile_def) profiles;
@@ -36,6 +41,12 @@ lp_status lp_check_ply(lp_bytes *file, lp_error *error);
 
 // Fills in `model`, to be released with aiReleaseImport.
 lp_status lp_mesh_parse(lp_mesh_reader *r);
+
+// Fills in `nodes`, and the units and up axis of `def`.
+void lp_mesh_list_nodes(lp_mesh_reader *r);
+
+float lp_assimp_number(const struct aiMaterial *material, const char *key, float fallback);
+lp_rgb lp_assimp_color(const struct aiMaterial *material, const char *key);
 
 // Fills in `lights` and `profiles`, with ids that the scene does not have.
 lp_status lp_mesh_list_lights(lp_mesh_reader *r, const lp_scene *scene);

@@ -115,7 +115,7 @@ static void put_materials(lp_text *text, const lp_scene *scene)
             lp_material_def finish = lp_mesh_part_finish(scene, mesh, part);
             if (!finish.id)
                 put_material(text, finish, part->material, mesh->file ? lp_base_name(mesh->file) : mesh->id);
-            else if (!lp_material_find(scene, finish.id).generation)
+            else if (!lp_material_find(scene, finish.id).generation && mesh->footprint.count == 0)
                 put_material(text, finish, part->material, "the default");
         }
     }
