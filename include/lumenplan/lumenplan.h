@@ -4,6 +4,7 @@
 
 #include "lumenplan/document.h"
 #include "lumenplan/drawing.h"
+#include "lumenplan/picture.h"
 #include "lumenplan/plan.h"
 #include "lumenplan/scene.h"
 #include "lumenplan/sky.h"

@@ -37,14 +37,14 @@ lp_rgb lp_color_linear(int32_t color)
     return (lp_rgb){ decode(color >> 16), decode((color >> 8) & 255), decode(color & 255) };
 }
 
-static double encode(float x)
+double lp_srgb_encode(float x)
 {
     return 255 * (x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055);
 }
 
 int32_t lp_color_encode(lp_rgb linear)
 {
-    return lp_color_pack(encode(linear.r), encode(linear.g), encode(linear.b));
+    return lp_color_pack(lp_srgb_encode(linear.r), lp_srgb_encode(linear.g), lp_srgb_encode(linear.b));
 }
 
 lp_rgb lp_color_hue(int32_t color)

@@ -25,6 +25,11 @@ static inline lp_rgb lp_rgb_times(lp_rgb a, lp_rgb b)
     return (lp_rgb){ a.r * b.r, a.g * b.g, a.b * b.b };
 }
 
+static inline void lp_rgb_add(lp_rgb *sum, lp_rgb more)
+{
+    *sum = (lp_rgb){ sum->r + more.r, sum->g + more.g, sum->b + more.b };
+}
+
 // Each channel is rounded and clamped to 0..255.
 int32_t lp_color_pack(double r, double g, double b);
 
@@ -33,6 +38,9 @@ bool lp_color_parse(const char *text, int32_t *color);
 
 lp_rgb lp_color_linear(int32_t color);
 int32_t lp_color_encode(lp_rgb linear);
+
+// One channel, from 0 to 255 and not rounded.
+double lp_srgb_encode(float x);
 
 // The colour's hue at a luminance of 1. Black has no hue, and gives white.
 lp_rgb lp_color_hue(int32_t color);

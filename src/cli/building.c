@@ -78,8 +78,7 @@ void print_padded(FILE *to, const char *text, int width)
     if (width > text_width(text)) (void)fprintf(to, "%*s", width - text_width(text), "");
 }
 
-// Reads up to `most` numbers that `separator` divides. Returns how many, or 0 if there is anything else.
-static int read_numbers(const char *text, char separator, double *numbers, int most)
+int read_numbers(const char *text, char separator, double *numbers, int most)
 {
     for (int count = 0; count < most; text++) {
         char *end;
@@ -100,10 +99,11 @@ static int read_picture_options(const options *o, lp_drawing *drawing)
     drawing->theme = o->theme && strcmp(o->theme, "light") == 0 ? LP_THEME_LIGHT : LP_THEME_DARK;
     if (o->size) {
         int count = read_numbers(o->size, 'x', n, 2);
-        if (count == 0 || n[0] < 200 || n[0] > 16384 || (count == 2 && (n[1] < 200 || n[1] > 16384)))
+        int least = o->command == RENDER ? 1 : 200;
+        if (count == 0 || n[0] < least || n[0] > 16384 || (count == 2 && (n[1] < least || n[1] > 16384)))
             return bad_usage("--size: \"%s\" will not do; give a width, or a width and height such as 1600x900, "
-                             "from 200 to 16384",
-                             o->size);
+                             "from %d to 16384",
+                             o->size, least);
         drawing->width = (int)n[0];
         drawing->height = (int)n[1];
     }

@@ -31,6 +31,9 @@ int set_outdoors(building *b);
 // an option asked for it. Returns an exit status.
 int check_daylight(building *b, const char *what);
 
+// Reads up to `most` numbers that `separator` divides. Returns how many, or 0 if there is anything else.
+int read_numbers(const char *text, char separator, double *numbers, int most);
+
 bool same_file(const char *a, const char *b);
 
 // Makes the notices of a kind part of the result, on stdout. Those that are not go to stderr at the end.

@@ -8,6 +8,7 @@ int run_plan(building *b);
 int run_lux(building *b);
 int run_sun(building *b);
 int run_year(building *b);
+int run_render(building *b);
 int run_convert(building *b);
 int run_check(building *b);
 

@@ -39,7 +39,7 @@ static int choose_sky(const options *o, lp_sky_def *sky)
     if (o->daylight_factor && (o->sky || o->weather || o->sun_lux != LP_UNSET || o->on.count))
         return bad_usage("--daylight-factor is of an overcast sky with no lamps; leave out --sky, --sun-lux, "
                          "--weather and --on");
-    if (o->command == LUX && o->weather && (o->sky || o->sky_lux != LP_UNSET || o->sun_lux != LP_UNSET))
+    if (o->command & (LUX | RENDER) && o->weather && (o->sky || o->sky_lux != LP_UNSET || o->sun_lux != LP_UNSET))
         return bad_usage("--weather gives the sky; leave out --sky, --sky-lux and --sun-lux");
     if (o->sky && !read_model(o->sky, &chosen))
         return bad_usage("--sky: there is no \"%s\"; give none, clear, overcast, perez, or cie1 to cie15", o->sky);
@@ -83,7 +83,7 @@ int set_outdoors(building *b)
         return building_failed(b);
     // A time that nothing goes by is left alone.
     bool used = s.sky.model != LP_SKY_NONE &&
-                (o->command & (LUX | CHECK | SUN) || (o->command == PLAN && lp_scene_has_site(b->scene)));
+                (o->command & (LUX | CHECK | SUN | RENDER) || (o->command == PLAN && lp_scene_has_site(b->scene)));
     lp_time time;
     return (used || o->time || o->timezone) && lp_scene_time(b->scene, &time, &b->error) != LP_OK
                ? building_failed(b)

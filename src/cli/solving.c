@@ -29,19 +29,28 @@ static int read_sensors(solving *s, size_t reading_size)
     return s->readings ? EXIT_DONE : bad_input("out of memory");
 }
 
+lp_lux_options solver_options(building *b, meter *m)
+{
+    const options *o = b->options;
+    lp_lux_options solver = lp_lux_defaults();
+    *m = start_meter();
+    solver.error = o->error;
+    solver.seed = (uint64_t)o->seed;
+    solver.tasks = lp_threads((int)o->threads);
+    solver.notices = b->notices;
+    solver.progress = o->quiet ? NULL : show_progress;
+    solver.user = m;
+    solver.sharding = (lp_sharding){ .parts = o->parts, .part_count = o->part_count };
+    lp_scene_assumptions(b->scene, &b->notices);
+    lp_plan_warnings(b->plan, &b->notices);
+    return solver;
+}
+
 int with_solver(building *b, size_t reading_size, int (*by_sensor)(solving *s), int (*by_room)(solving *s))
 {
     const options *o = b->options;
-    solving s = { b, lp_lux_defaults(), start_meter(), .readings = NULL };
-    s.options.error = o->error;
-    s.options.seed = (uint64_t)o->seed;
-    s.options.tasks = lp_threads((int)o->threads);
-    s.options.notices = b->notices;
-    s.options.progress = o->quiet ? NULL : show_progress;
-    s.options.user = &s.meter;
-    s.options.sharding = (lp_sharding){ .parts = o->parts, .part_count = o->part_count };
-    lp_scene_assumptions(b->scene, &b->notices);
-    lp_plan_warnings(b->plan, &b->notices);
+    solving s = { .building = b };
+    s.options = solver_options(b, &s.meter);
     int status = o->shard ? read_shard(o->shard, &s) : EXIT_DONE;
     if (status == EXIT_DONE && o->sensors) status = read_sensors(&s, reading_size);
     if (status == EXIT_DONE) status = (o->sensors ? by_sensor : by_room)(&s);

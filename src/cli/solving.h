@@ -17,6 +17,9 @@ typedef struct solving {
 // Sets it up, runs `by_sensor` or `by_room`, and clears it away. Returns an exit status.
 int with_solver(building *b, size_t reading_size, int (*by_sensor)(solving *s), int (*by_room)(solving *s));
 
+// The solver as the options ask for it, with the scene's assumptions told. `m` is for its progress.
+lp_lux_options solver_options(building *b, meter *m);
+
 // For the solve that the command is about. True if that is the end: it failed, or it was a shard, whose part has
 // been put out. Then `*status` is the exit status.
 bool solve_ends(solving *s, lp_status solved, int *status);

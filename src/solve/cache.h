@@ -13,10 +13,11 @@ typedef struct lp_exitance {
 
 typedef struct lp_cache {
     lp_job *job;
-    int channels; // 1 among grey surfaces, where colour cannot matter; else 3
+    int channels; // 1 among grey surfaces, where colour cannot matter; else 3, and that for each layer
     // By set, patch and channel. Whole numbers, so that the order in which threads add them does not matter.
     _Atomic uint64_t *tally;
     lp_exitance *exitance;
+    lp_rgb *glow; // for a picture, in place of the last and the next: by patch and layer, from one set
     lp_rgb *hue; // by patch, at a luminance of 1; NULL with one channel
 
     double paths;         // traced so far, in all sets

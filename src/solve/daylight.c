@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/status.h"
-#include "solve/embree.h"
 
 // Past this many, which is a district's worth, the light of further openings is stray.
 enum { MOST_PORTALS = 30000, OPENNESS_RAYS = 48 };
@@ -11,8 +10,9 @@ enum { MOST_PORTALS = 30000, OPENNESS_RAYS = 48 };
 #define SHUT_IN 0.03
 
 // The ground lies just under the building or, for a plan of upper floors, at 0.
-static double ground_height(const lp_scene *scene, const lp_shell *shell, const lp_notices *notices)
+float lp_ground_height(const lp_scene *scene, const lp_tracer *tracer, const lp_notices *notices)
 {
+    const lp_shell *shell = tracer->shell;
     double lowest = shell->vertices.count ? INFINITY : 0, given = scene->settings->ground.elevation;
     LP_EACH (const lp_float3, vertex, shell->vertices) lowest = lp_min(lowest, vertex->y + shell->origin.y);
     double height = lp_min(lowest, lp_is_set(given) ? given : shell->first_mesh_face > 0 ? 0 : lowest);
@@ -23,7 +23,7 @@ static double ground_height(const lp_scene *scene, const lp_shell *shell, const 
     if (!lp_is_set(given))
         lp_tell(notices, LP_NOTICE_ASSUMED, "level ground at a height of %g m, with nothing else around",
                 round(100 * height) / 100 + 0.0);
-    return height - shell->origin.y;
+    return (float)(height - shell->origin.y - lp_portal_gap(tracer));
 }
 
 void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *tracer, const lp_sky *sky,
@@ -32,9 +32,9 @@ void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *
     *day = (lp_daylight){ .present = !sky || lp_sky_global_lux(sky) > 1e-9,
                           .ground_reflectance = (float)scene->settings->ground.reflectance,
                           .shadowed = scene->settings->ground.shadowed,
-                          .tracer = tracer };
+                          .sky_hue = { 1, 1, 1 }, .sun_hue = { 1, 1, 1 }, .tracer = tracer };
     if (day->present && day->shadowed)
-        day->ground_height = (float)(ground_height(scene, tracer->shell, notices) - lp_portal_gap(tracer));
+        day->ground_height = lp_ground_height(scene, tracer, notices);
     if (!sky) return;
     day->sky = *sky;
     day->ground_luminance = day->ground_reflectance * (float)(lp_sky_global_lux(sky) / LP_PI);
@@ -45,7 +45,7 @@ void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *
 
 void lp_daylight_close(lp_daylight *day)
 {
-    if (day->gates) rtcReleaseScene(day->gates);
+    lp_tree_release(day->gates);
     day->gates = NULL;
 }
 
@@ -133,28 +133,16 @@ bool lp_build_gates(lp_daylight *day)
 {
     lp_daylight_close(day);
     if (day->portals.count == 0) return true;
-    RTCDevice device = day->tracer->device;
-    size_t count = (size_t)day->portals.count;
-    RTCGeometry quads = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_QUAD);
-    if (!quads) return false;
-    lp_float3 *vertices =
-        rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof *vertices, 4 * count);
-    uint32_t *corners =
-        rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, 4 * sizeof *corners, count);
-    day->gates = vertices && corners ? rtcNewScene(device) : NULL;
-    for (uint32_t i = 0; day->gates && i < 4 * count; i++) {
+    const lp_allocator *allocator = &day->tracer->shell->arena.allocator;
+    lp_float3 *corners = lp_allocate(allocator, 4 * (size_t)day->portals.count * sizeof *corners);
+    for (int32_t i = 0; corners && i < 4 * day->portals.count; i++) {
         const lp_portal *p = &day->portals.items[i / 4];
         lp_vec3 corner = lp_portal_place(p, (i + 1) & 2 ? 1 : -1, i & 2 ? 1 : -1);
-        vertices[corners[i] = i] = lp_narrow(lp_along3(corner, p->inward, 4 * day->tracer->lift));
+        corners[i] = lp_narrow(lp_along3(corner, p->inward, 4 * day->tracer->lift));
     }
-    if (day->gates) {
-        rtcCommitGeometry(quads);
-        rtcAttachGeometry(day->gates, quads);
-        rtcSetSceneFlags(day->gates, RTC_SCENE_FLAG_ROBUST);
-        rtcCommitScene(day->gates);
-    }
-    rtcReleaseGeometry(quads);
-    return day->gates && rtcGetDeviceError(device) == RTC_ERROR_NONE;
+    day->gates = corners ? lp_tracer_quads(day->tracer, corners, day->portals.count) : NULL;
+    lp_free(allocator, corners);
+    return day->gates;
 }
 
 lp_hit lp_next_portal(const lp_daylight *day, lp_float3 from, lp_float3 way, float start, float reach)

@@ -32,6 +32,7 @@ typedef struct lp_daylight {
     float ground_luminance; // where nothing shades it
     float ground_reflectance, ground_height;
     bool shadowed;
+    lp_rgb sky_hue, sun_hue; // white, but in a picture
 
     // Toward each place that the sun is wanted at: one for a moment, and many for a year.
     const lp_float3 *suns;
@@ -43,6 +44,9 @@ typedef struct lp_daylight {
     bool leaky;  // the receivers get a good deal of stray light
     lp_float3 one_sun;
 } lp_daylight;
+
+// In the shell, a little under the building.
+float lp_ground_height(const lp_scene *scene, const lp_tracer *tracer, const lp_notices *notices);
 
 // Sets up the ground, and `sky` if it is not NULL. Close it afterward in any case.
 void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *tracer, const lp_sky *sky,

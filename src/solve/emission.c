@@ -96,6 +96,13 @@ lp_float3 lp_lamp_place(const lp_sources *sources, const lp_lamp *lamp, float x,
                         p.z + (u * a.z + v * b.z + w * n.z) };
 }
 
+double lp_lamp_shape_toward(const lp_lamp *lamp, lp_vec3 way)
+{
+    if (!lamp->table) return 1;
+    lp_vec3 own = { lp_dot3(way, lp_widen(lamp->c0)), lp_dot3(way, lp_widen(lamp->c90)), lp_dot3(way, lp_widen(lamp->emitter.axis)) };
+    return 4 * LP_PI * lp_profile_toward(lamp->table->profile, own) / lamp->table->profile->flux;
+}
+
 bool lp_lamp_lets_out(const lp_lamp *lamp, lp_float3 from, lp_float3 way)
 {
     if (lamp->door_depth == 0) return true;
@@ -147,8 +154,7 @@ typedef struct findings {
 static void add_finding(void *user, const lp_sighting *sighting)
 {
     findings *f = user;
-    lp_rgb *sum = &f->light[sighting->tag], more = lp_sighted_light(f->day, sighting);
-    *sum = (lp_rgb){ sum->r + more.r, sum->g + more.g, sum->b + more.b };
+    lp_rgb_add(&f->light[sighting->tag], lp_sighted_light(f->day, sighting));
 }
 
 // Each ray from a portal sends a scout back the other way.

@@ -93,6 +93,13 @@ static void take_patch(gatherer *g, int32_t patch, lp_rgb weight, int32_t tag)
         views->shares[patch][lp_tag_receiver(tag)] += lp_luminance(weight);
         return;
     }
+    if (g->linker.colors) {
+        int32_t layers = g->linker.layers;
+        const lp_rgb *glow = g->cache->glow + (size_t)patch * layers;
+        lp_rgb *sums = g->linker.colors + (size_t)tag * layers;
+        for (int32_t i = 0; i < layers; i++) lp_rgb_add(&sums[i], lp_rgb_times(weight, glow[i]));
+        return;
+    }
     float share = lp_luminance(g->cache->hue ? lp_rgb_times(weight, g->cache->hue[patch]) : weight);
     lp_exitance sum = g->cached[tag], found = g->cache->exitance[patch];
     for (int set = 0; set < LP_SETS; set++) sum.by_set[set] += share * found.by_set[set];
@@ -262,8 +269,9 @@ void lp_gather_views(const lp_job *job, const lp_receiver *receivers, int count,
 static void add_sighting(void *user, const lp_sighting *s)
 {
     gatherer *g = user;
-    float lux = lp_luminance(lp_sighted_light(&g->job->day, s));
-    g->linker.lux[s->bounced || s->way.y < 0 ? s->tag % LP_TAGS : s->tag] += lux;
+    lp_rgb light = lp_sighted_light(&g->job->day, s);
+    float lux = lp_luminance(light);
+    lp_add_light(&g->linker, s->bounced || s->way.y < 0 ? s->tag % LP_TAGS : s->tag, g->job->sources.day_layer, light);
     if (s->portal < 0 && (s->bounced || s->kind == LP_SAW_SKY)) g->stray[lp_tag_receiver(s->tag)] += lux;
 }
 
@@ -272,7 +280,7 @@ static void gather_by_day(gatherer *g, const lp_receiver *receivers, int count, 
     const lp_daylight *day = &g->job->day;
     lp_scouts scouts = { .day = day, .report = add_sighting, .user = g };
     g->linker.scouts = &scouts;
-    for (int r = 0; r < count && day->sun_count > 0; r++) {
+    for (int r = 0; r < count && day->sun_count > 0 && !g->linker.colors; r++) {
         float cosine = (float)lp_dot3(lp_widen(receivers[r].normal), day->sky.sun);
         lp_errand errand = {
             receivers[r].position, { cosine, cosine, cosine }, LP_TAGS + r * LP_TAGS_EACH + LP_EVERY_SET, -1
@@ -292,4 +300,13 @@ void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t
         add_round(&g, &receivers[r], r * LP_TAGS_EACH, job->gather_sets, rays);
         receivers[r].stray += g.stray[r] * rays / job->gather_sets;
     }
+}
+
+void lp_gather_colors(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round, lp_rgb *colors)
+{
+    const lp_job *job = cache->job;
+    gatherer g = { .linker = { .colors = colors, .layers = job->layers }, .job = job, .cache = cache };
+    memset(colors, 0, (size_t)count * LP_TAGS_EACH * job->layers * sizeof *colors);
+    (job->day.present ? gather_by_day : gather)(&g, receivers, count, rays, round);
+    for (int r = 0; r < count; r++) receivers[r].stray = g.stray[r] / job->gather_sets;
 }

@@ -3,7 +3,6 @@
 #include "solve/links.h"
 
 #include "base/hash.h"
-#include "light/profile.h"
 
 // A cell is cut in two while the square of its length is over this share of the square of its distance.
 #define COARSE 0.5F
@@ -18,21 +17,20 @@ enum { MOST_CUTS = 18 };
 #define NEAR_WHOLE 1.2F
 #define NEAR_NONE 2.0F
 
-// `panel` is NULL for a point.
-static void collect(lp_linker *l, const lp_links *links, int i, float lux, const lp_lamp *panel)
+static void collect(lp_linker *l, const lp_links *links, int i, float lux, const lp_lamp *lamp, bool panel)
 {
     const lp_wave *wave = &links->wave;
-    bool to_portal = panel && panel->portal;
+    bool to_portal = panel && lamp->portal;
     if (lux > 0 && wave->face[i] >= 0)
         lux *=
             lp_tracer_transmittance(l->tracer, links, i, to_portal ? 1.2F * (float)lp_portal_gap(l->tracer) : 0);
     if (lux <= 0) return;
     if (!to_portal) {
-        l->lux[wave->tag[i]] += lux * lp_luminance(wave->weight[i]);
+        lp_add_light(l, wave->tag[i], lamp->layer, lp_rgb_scale(wave->weight[i], lux));
         return;
     }
-    lp_errand errand = { lp_column_get(&links->emitter, i), lp_rgb_scale(wave->weight[i], lux * panel->correction),
-                         wave->tag[i], (int32_t)(panel->portal - l->sources->day->portals.items) };
+    lp_errand errand = { lp_column_get(&links->emitter, i), lp_rgb_scale(wave->weight[i], lux * lamp->correction),
+                         wave->tag[i], (int32_t)(lamp->portal - l->sources->day->portals.items) };
     lp_scout(l->scouts, errand, lp_column_get(&wave->direction, i));
 }
 
@@ -44,7 +42,7 @@ static void flush_points(lp_linker *l)
     for (int i = 0; i < wave->count; i++) {
         float lux = wave->strength[i], heat = lux * l->heat[i];
         collect(l, &l->points, i,
-                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux, NULL);
+                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux, l->point_lamps[i], false);
     }
     wave->count = 0;
 }
@@ -55,7 +53,7 @@ static void flush_panels(lp_linker *l)
     l->panels.clearance = l->sources->clearance;
     l->tracer->kernels->shine_panels(&l->panels);
     l->tracer->kernels->shadow(l->tracer->scene, links, true);
-    for (int i = 0; i < links->wave.count; i++) collect(l, links, i, links->wave.strength[i], l->lamps[i]);
+    for (int i = 0; i < links->wave.count; i++) collect(l, links, i, links->wave.strength[i], l->lamps[i], true);
     links->wave.count = 0;
 }
 
@@ -81,10 +79,11 @@ static int add_link(lp_links *links, const lp_station *s, const lp_emitter *e, f
     return i;
 }
 
-static void add_point_link(lp_linker *l, const lp_station *s, const lp_emitter *e, float weight, int32_t tag,
+static void add_point_link(lp_linker *l, const lp_station *s, const lp_lamp *lamp, const lp_emitter *e, float weight, int32_t tag,
                            float heat, float ceiling)
 {
     int i = add_link(&l->points, s, e, weight, tag);
+    l->point_lamps[i] = lamp;
     l->heat[i] = heat;
     l->ceiling[i] = ceiling;
     l->close_below[i] = s->close_below;
@@ -101,7 +100,7 @@ void lp_link_hot_spot(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp
                 &l->sources->sparks.items[lamp->first_spark + lp_min_int(pick, lamp->spark_count - 1)];
             lp_vec3 offset = lp_sub3(lp_widen(e->position), lp_widen(s->position));
             if (lp_dot3(offset, offset) >= e->too_close * e->too_close)
-                add_point_link(l, s, e, draw.weight / (float)count, draw.tag + set, 1, INFINITY);
+                add_point_link(l, s, lamp, e, draw.weight / (float)count, draw.tag + set, 1, INFINITY);
         }
     }
 }
@@ -119,14 +118,9 @@ static void link_place(lp_linker *l, const lp_station *s, const lp_lamp *lamp, l
     e.position = place;
     lp_vec3 way = lp_sub3(lp_widen(s->position), lp_widen(place));
     if (lp_dot3(way, lp_widen(s->normal)) >= 0 || !lp_lamp_lets_out(lamp, place, lp_narrow(way))) return;
-    double shape = 1, distance2 = lp_dot3(way, way);
-    if (lamp->table) {
-        const lp_profile_def *profile = lamp->table->profile;
-        lp_vec3 own = { lp_dot3(way, lp_widen(lamp->c0)), lp_dot3(way, lp_widen(lamp->c90)),
-                        lp_dot3(way, lp_widen(e.axis)) };
-        if ((shape = 4 * LP_PI * lp_profile_toward(profile, own) / profile->flux) == 0) return;
-    }
-    add_point_link(l, s, &e, weight * (float)shape, tag_for_lamp(s, tag),
+    double shape = lp_lamp_shape_toward(lamp, way), distance2 = lp_dot3(way, way);
+    if (shape == 0) return;
+    add_point_link(l, s, lamp, &e, weight * (float)shape, tag_for_lamp(s, tag),
                    (float)(shape * distance2 / (distance2 + lp_lamp_softening(lamp))),
                    s->sets == 1 ? lamp->ceiling : INFINITY);
 }
@@ -241,6 +235,7 @@ void lp_link_lamp(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_dra
 {
     lp_vec3 offset = lp_sub3(lp_widen(s->position), lp_widen(lamp->emitter.position)),
             normal = lp_widen(s->normal);
+    if (s->sets > 1 && lamp->sharp_within > 0 && (draw.weight *= 1 - lp_sharp_share(lamp, (float)lp_dot3(offset, offset))) == 0) return;
     float scale = lamp->shape != LP_LAMP_POINT;
     if (lamp->shape == LP_LAMP_NEAR) {
         float widths = (float)lp_length3(offset) / (sqrtf(4 * lamp->half_width * lamp->half_height) + 1e-9F);

@@ -26,6 +26,7 @@ typedef struct lp_linker {
     // By point link. What a surface gets over the lamp's ceiling, the receiver has had from the hot spot, unless
     // it is close. Times its strength, `heat` is the lux per lumen that these are compared with.
     float heat[LP_WAVE], ceiling[LP_WAVE], close_below[LP_WAVE];
+    const lp_lamp *point_lamps[LP_WAVE];
     const lp_lamp *lamps[LP_WAVE]; // by panel link
     lp_scouts *scouts;             // that go on from the portals; NULL without daylight
     const lp_tracer *tracer;
@@ -33,7 +34,17 @@ typedef struct lp_linker {
     uint64_t stream;
     // By tag, as shares of what one set reads: the light that has bounced, and then that which has not.
     double lux[2 * LP_TAGS];
+    lp_rgb *colors; // for a picture, in place of that: by tag and layer
+    int32_t layers;
 } lp_linker;
+
+static inline void lp_add_light(lp_linker *linker, int32_t tag, int32_t layer, lp_rgb light)
+{
+    if (linker->colors)
+        lp_rgb_add(&linker->colors[tag % LP_TAGS * linker->layers + layer], light);
+    else
+        linker->lux[tag] += lp_luminance(light);
+}
 
 // Shares about that many shadow rays among the sources. With `every`, none that can give any light goes without.
 void lp_link_sources(lp_linker *linker, const lp_station *station, float rays, bool every);

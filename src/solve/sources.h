@@ -54,6 +54,10 @@ typedef struct lp_lamp {
     lp_portal *portal;                // then there is no `light`, and its lumens are a guess
     bool sun;
     float correction; // of that guess, for each cd/m2 that a ray finds or each lux of the sun's
+
+    // For a picture.
+    int32_t layer;
+    float sharp_within; // pixels this near take its light by themselves (solve/picture/direct.c)
 } lp_lamp;
 
 // A node of a tree over the lamps and hot spots. Its first child comes next.
@@ -71,6 +75,7 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     const lp_daylight *day; // NULL without daylight
+    int32_t day_layer;
     uint64_t seed;
     double lumens;
     double crowds; // the number of lamps, with those near each other counted as one
@@ -97,6 +102,15 @@ double lp_sources_crowd(const lp_sources *sources, const lp_lamp *lamp, float re
 
 // The place on a lamp's face at x and y, which run from -1 to 1. Equal areas go to equal areas.
 lp_float3 lp_lamp_place(const lp_sources *sources, const lp_lamp *lamp, float x, float y);
+
+// What a lamp's profile makes of its intensity along `way`, beside a bare lamp's; 1 if it has none.
+double lp_lamp_shape_toward(const lp_lamp *lamp, lp_vec3 way);
+
+// The share of a lamp's light that a pixel takes by itself, at the square of some distance.
+static inline float lp_sharp_share(const lp_lamp *lamp, float distance2)
+{
+    return (float)lp_clamp(2 - 2 * distance2 / (lamp->sharp_within * lamp->sharp_within + 1e-20F), 0, 1);
+}
 
 // Whether a ray from a place on a panel gets out of its barn doors.
 bool lp_lamp_lets_out(const lp_lamp *lamp, lp_float3 from, lp_float3 way);

@@ -148,6 +148,31 @@ void lp_tracer_close(lp_tracer *tracer)
     if (tracer->device) rtcReleaseDevice(tracer->device);
 }
 
+void *lp_tracer_quads(const lp_tracer *tracer, const lp_float3 *corners, int32_t count)
+{
+    RTCGeometry quads = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_QUAD);
+    if (!quads) return NULL;
+    lp_float3 *vertices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof *vertices, 4 * (size_t)count);
+    uint32_t *indices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, 4 * sizeof *indices, (size_t)count);
+    RTCScene tree = vertices && indices ? rtcNewScene(tracer->device) : NULL;
+    if (tree) {
+        for (uint32_t i = 0; i < 4 * (uint32_t)count; i++) vertices[indices[i] = i] = corners[i];
+        rtcCommitGeometry(quads);
+        rtcAttachGeometry(tree, quads);
+        rtcSetSceneFlags(tree, RTC_SCENE_FLAG_ROBUST);
+        rtcCommitScene(tree);
+    }
+    rtcReleaseGeometry(quads);
+    if (rtcGetDeviceError(tracer->device) == RTC_ERROR_NONE) return tree;
+    lp_tree_release(tree);
+    return NULL;
+}
+
+void lp_tree_release(void *tree)
+{
+    if (tree) rtcReleaseScene(tree);
+}
+
 lp_hit lp_shoot(void *scene, lp_float3 from, lp_float3 way, float start, float reach)
 {
     struct RTCRayHit ray = { .ray = { from.x, from.y, from.z, start, way.x, way.y, way.z, 0, reach, ~0U, 0, 0 },

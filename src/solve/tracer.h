@@ -44,6 +44,10 @@ lp_status lp_tracer_open(lp_tracer *tracer, const lp_shell *shell, lp_arena *are
                          lp_error *error);
 void lp_tracer_close(lp_tracer *tracer);
 
+// Another of Embree's trees, over quadrilaterals of four corners each. NULL if memory ran out.
+void *lp_tracer_quads(const lp_tracer *tracer, const lp_float3 *corners, int32_t count);
+void lp_tree_release(void *tree);
+
 typedef struct lp_hit {
     int32_t face; // -1 for none
     float distance;
