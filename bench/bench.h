@@ -60,5 +60,7 @@ void bench_form_factor(void);
 void bench_mesh_memory(void); // writes the files that the next reads
 void bench_mesh_speed(void);
 void bench_threads(void);
+void bench_layers(void);
+void bench_homes(void);
 
 #endif

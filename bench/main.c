@@ -90,6 +90,8 @@ int main(int argc, char **argv)
     // CGAL slows down on a heap that the large meshes have been through.
     if (access(CASES_DIR, R_OK) == 0) {
         bench_large_year();
+        bench_layers();
+        bench_homes();
         bench_visibility();
         bench_houseplan();
         bench_radiance(radiance);

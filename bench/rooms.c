@@ -3,7 +3,7 @@
 
 static void add_side(lp_scene *scene, lp_level_id level, lp_vec2 from, lp_vec2 to, bool outer, uint64_t *stream)
 {
-    lp_wall_def wall = { NULL, level, from, to, outer ? 0.3 : 0.15, LP_UNSET, LP_UNSET, { 0 } };
+    lp_wall_def wall = { NULL, level, from, to, outer ? 0.3 : 0.15, LP_UNSET, LP_UNSET, .arc = 0 };
     lp_opening_def opening = lp_opening_defaults();
     opening.level = level;
     opening.kind = outer ? LP_WINDOW : LP_DOOR;

@@ -31,6 +31,6 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
-foreach(name test_cli test_cli_daylight)
+foreach(name test_cli test_cli_daylight test_cli_render)
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:lumenplan> ${PROJECT_SOURCE_DIR})
 endforeach()

@@ -1,4 +1,5 @@
 // Fails each allocation in turn: the call must say so, and leave nothing behind.
+#include "support/home_file.h"
 #include "support/weather.h"
 
 typedef struct ration {
@@ -141,8 +142,67 @@ TEST(daylight_survives_every_failure)
     fail_each("day.json", use_day);
 }
 
+static lp_status keep_frame(void *user, int index, const lp_picture *picture, lp_error *error)
+{
+    (void)index;
+    lp_bytes bytes;
+    LP_TRY(lp_picture_hdr(picture, picture->light, user, &bytes, error));
+    lp_bytes_free(&bytes);
+    LP_TRY(lp_picture_png(picture, user, &bytes, error));
+    lp_bytes_free(&bytes);
+    return LP_OK;
+}
+
+static lp_status use_pictures(lp_plan *plan, const lp_scene *scene, const lp_allocator *allocator)
+{
+    lp_picture_options options = lp_picture_defaults();
+    options.width = options.height = 4;
+    options.solver.error = 0.5;
+    options.layers = true;
+    lp_picture *picture;
+    lp_bytes bytes = { 0 };
+    LP_TRY(lp_render(plan, &options, &picture, &last_error));
+    lp_status status = lp_picture_false_color(picture, "lux", allocator, &bytes, &last_error);
+    lp_bytes_free(&bytes);
+    lp_picture_destroy(picture);
+    if (status != LP_OK || !lp_settings_get(scene)->time) return status;
+    return lp_render_frames(plan, &options, &(lp_frames){ 43200, 60, 1, keep_frame, (void *)allocator },
+                            &last_error);
+}
+
+TEST(pictures_survive_every_failure)
+{
+    write_file(
+        "picture.json",
+        "{'lumenplan': 1, 'site': {'latitude': 50, 'longitude': 0}, 'time': '2027-04-01T12:00Z', 'textures': "
+        "[{'id': 't', 'width': 2, 'pixels': '102030405060'}], "
+        "'materials': {'floor': {'texture': 't'}}, 'levels': [{'rooms': [{'outline': [[0, 0], [3, 0], [3, 3], [0, "
+        "3]]}], "
+        "'openings': [{'kind': 'window', 'at': [1.5, 3], 'width': 1}]}], 'lights': [{'position': [1, 2, 1]}]}");
+    fail_each("picture.json", use_pictures);
+}
+
+static lp_status use_nothing(lp_plan *plan, const lp_scene *scene, const lp_allocator *allocator)
+{
+    (void)plan, (void)scene, (void)allocator;
+    return LP_OK;
+}
+
+TEST(a_home_survives_every_failure)
+{
+    write_home("<level id='b' elevation='-100' height='250'/>" FOUR_WALLS(
+        "leftSideColor='FF102030'") "<doorOrWindow model='door' x='200' y='0' width='90' depth='20' height='200' "
+                                    "cutOutShape='M0,1 L0.5,0 L1,1'/>"
+                                    "<light model='window' x='99' y='99' width='9' depth='1' height='300' "
+                                    "staircaseCutOutShape='M0,0 h1 v1'><lightSource x='0' y='0' z='0'/></light>"
+                                    "<pieceOfFurniture model='gone' x='0' y='0' width='9' depth='9' "
+                                    "height='9'/><camera x='0' y='0' z='0' yaw='0' pitch='0'/>");
+    fail_each("home.sh3d", use_nothing);
+}
+
 int main(void)
 {
     return RUN(CASE(a_scene_file_survives_every_failure), CASE(a_houseplan_survives_every_failure),
-               CASE(daylight_survives_every_failure), CASE(files_that_a_scene_names_survive_every_failure));
+               CASE(daylight_survives_every_failure), CASE(pictures_survive_every_failure),
+               CASE(a_home_survives_every_failure), CASE(files_that_a_scene_names_survive_every_failure));
 }

@@ -131,7 +131,7 @@ TEST(areas_agree_with_casting_rays_at_the_walls)
                                       0,
                                       LP_UNSET,
                                       LP_UNSET,
-                                      { 0 } };
+                                      .arc = 0 };
             OK(lp_wall_add(h.scene, &walls[i], NULL, &last_error));
         }
         double radius = draw(&stream, 2, 5), area = 0;

@@ -75,7 +75,8 @@ TEST(saving_and_loading_changes_nothing)
     // versions.
     const char *const paths[] = { SOURCE_DIR "/tests/data/every-key.json",
                                   SOURCE_DIR "/tests/data/every-key-0.1.json",
-                                  SOURCE_DIR "/tests/data/every-key-0.2.json" };
+                                  SOURCE_DIR "/tests/data/every-key-0.2.json",
+                                  SOURCE_DIR "/tests/data/every-key-0.3.json" };
     for (int i = 0; i < LP_COUNT(paths); i++) {
         home h = open_file(paths[i]);
         lp_bytes file, written;

@@ -130,10 +130,12 @@ lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, l
 lp_status lp_picture_png(const lp_picture *picture, const lp_allocator *allocator, lp_bytes *out, lp_error *error);
 
 // Its `light` in bands of colour, with a legend in that unit, as PNG.
-lp_status lp_picture_false_color(const lp_picture *picture, const char *unit, const lp_allocator *allocator, lp_bytes *out, lp_error *error);
+lp_status lp_picture_false_color(const lp_picture *picture, const char *unit, const lp_allocator *allocator,
+                                 lp_bytes *out, lp_error *error);
 
 // Its `light` or a layer's, as Radiance HDR: 179 times the luminance of a pixel there is that in the picture.
-lp_status lp_picture_hdr(const lp_picture *picture, const float *light, const lp_allocator *allocator, lp_bytes *out, lp_error *error);
+lp_status lp_picture_hdr(const lp_picture *picture, const float *light, const lp_allocator *allocator,
+                         lp_bytes *out, lp_error *error);
 
 // Whether a path ends like ".svg", in either case. NULL does not.
 bool lp_has_ending(const char *path, const char *ending);

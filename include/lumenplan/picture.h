@@ -62,9 +62,10 @@ typedef struct lp_frames {
     void *user;
 } lp_frames;
 
-// The view and the lamps are solved once, and the daylight each time that the sun has moved some way. Frames have no
-// layers.
-lp_status lp_render_frames(lp_plan *plan, const lp_picture_options *options, const lp_frames *frames, lp_error *error);
+// The view and the lamps are solved once, and the daylight each time that the sun has moved some way. Frames have
+// no layers.
+lp_status lp_render_frames(lp_plan *plan, const lp_picture_options *options, const lp_frames *frames,
+                           lp_error *error);
 
 #ifdef __cplusplus
 }

@@ -252,4 +252,15 @@ static inline lp_vec3 lp_widen(lp_float3 a)
     return (lp_vec3){ a.x, a.y, a.z };
 }
 
+static inline float lp_inner3(lp_float3 a, lp_float3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+// a + k direction
+static inline lp_float3 lp_step3(lp_float3 a, lp_float3 direction, float k)
+{
+    return (lp_float3){ a.x + k * direction.x, a.y + k * direction.y, a.z + k * direction.z };
+}
+
 #endif

@@ -11,7 +11,8 @@ static const command commands[] = {
       "Gives the sun's position, rising and setting, or draws its paths.", ".svg .png .json", run_sun },
     { "year", YEAR, "BUILDING --weather FILE.epw [-o FILE.html|csv|json]",
       "Gives a year of daylight, by room or at sensors.", ".html .csv .json", run_year },
-    { "render", RENDER, "BUILDING -o FILE.png|hdr", "Makes a picture, with every bounce.", ".png .hdr", run_render },
+    { "render", RENDER, "BUILDING -o FILE.png|hdr", "Makes a picture, with every bounce.", ".png .hdr",
+      run_render },
     { "merge", MERGE, "PARTS... [-o FILE]", "Finishes a run of lux or year from the parts that --shard wrote.",
       ".html .png .svg .csv .json", NULL },
     { "convert", CONVERT, "BUILDING -o FILE.json|rad", "Writes any building as a scene file, or for Radiance.",
@@ -33,7 +34,8 @@ static void print_overview(FILE *to)
 {
     (void)fputs("lumenplan gives the light in a building.\n\nUsage: lumenplan COMMAND BUILDING [OPTIONS]\n\n", to);
     for (const command *c = commands; c < commands_end; c++) (void)fprintf(to, "  %-8s %s\n", c->name, c->summary);
-    (void)fputs("\nBUILDING is a scene file, a Sweet Home 3D home, a houseplan-card plan, a mesh, or an IES or LDT file.\n\"lumenplan "
+    (void)fputs("\nBUILDING is a scene file, a Sweet Home 3D home, a houseplan-card plan, a mesh, or an IES or "
+                "LDT file.\n\"lumenplan "
                 "COMMAND --help\" lists the options.\n",
                 to);
 }

@@ -190,7 +190,8 @@ static int take_file(const char *word, options *out)
 
 int parse_options(const command *c, int count, char **arguments, options *out)
 {
-    *out = (options){ .error = c->bit == RENDER ? lp_picture_defaults().solver.error : lp_lux_defaults().error, .command = c->bit };
+    *out = (options){ .error = c->bit == RENDER ? lp_picture_defaults().solver.error : lp_lux_defaults().error,
+                      .command = c->bit };
     out->height = out->border = out->spacing = out->blinds = out->exposure = out->every = LP_UNSET;
     out->latitude = out->longitude = out->heading = out->sky_lux = out->sun_lux = LP_UNSET;
     for (int i = 0, status; i < count; i++) {

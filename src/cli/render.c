@@ -33,7 +33,9 @@ static bool read_places(const char *text, lp_viewpoint_def *view)
 
 static int choose_view(const building *b, lp_picture_options *out)
 {
-    static const char *const words[] = { [LP_VIEW_CUTAWAY] = "cutaway", [LP_VIEW_TOP] = "top", [LP_VIEW_EYE] = "eye" };
+    static const char *const words[] = {
+        [LP_VIEW_CUTAWAY] = "cutaway", [LP_VIEW_TOP] = "top", [LP_VIEW_EYE] = "eye"
+    };
     const char *word = b->options->view ? b->options->view : words[0];
     for (out->view = LP_VIEW_CUTAWAY; out->view < LP_VIEW_GIVEN; out->view++)
         if (strcasecmp(word, words[out->view]) == 0) return EXIT_DONE;
@@ -45,13 +47,18 @@ static int choose_view(const building *b, lp_picture_options *out)
     }
     if (read_places(word, &out->viewpoint)) return EXIT_DONE;
     if (strncasecmp(word, "eye:", 4) != 0)
-        return bad_usage("--view: there is no \"%s\"; give cutaway, top, eye, eye:ROOM, X,Y,Z:X,Y,Z, or a viewpoint that \"lumenplan check\" lists", word);
+        return bad_usage("--view: there is no \"%s\"; give cutaway, top, eye, eye:ROOM, X,Y,Z:X,Y,Z, or a "
+                         "viewpoint that \"lumenplan check\" lists",
+                         word);
     out->view = LP_VIEW_EYE;
     while (lp_room_next(b->scene, &out->room)) {
         const lp_room_def *room = lp_room_get(b->scene, out->room);
-        if (is_named(room->id, room->name, word + 4) && (!b->level.generation || room->level.slot == b->level.slot)) return EXIT_DONE;
+        if (is_named(room->id, room->name, word + 4) &&
+            (!b->level.generation || room->level.slot == b->level.slot))
+            return EXIT_DONE;
     }
-    return bad_input("%s: --view: there is no room \"%s\"; \"lumenplan check\" lists them", b->options->building, word + 4);
+    return bad_input("%s: --view: there is no room \"%s\"; \"lumenplan check\" lists them", b->options->building,
+                     word + 4);
 }
 
 static lp_status save(const lp_status made, lp_bytes *bytes, const char *path, lp_error *error)
@@ -65,18 +72,22 @@ static lp_status save_picture(const options *o, const lp_picture *picture, const
 {
     lp_bytes bytes;
     return save(lp_has_ending(path, ".hdr") ? lp_picture_hdr(picture, picture->light, NULL, &bytes, error)
-                : o->false_color ? lp_picture_false_color(picture, o->illuminance ? "lux" : "cd/m\xc2\xb2", NULL, &bytes, error)
-                : lp_picture_png(picture, NULL, &bytes, error), &bytes, path, error);
+                : o->false_color
+                    ? lp_picture_false_color(picture, o->illuminance ? "lux" : "cd/m\xc2\xb2", NULL, &bytes, error)
+                    : lp_picture_png(picture, NULL, &bytes, error),
+                &bytes, path, error);
 }
 
-// A lamp's file is named by its id, with "_" for what a file's name cannot have, and a number if that name is taken
-// in either case.
+// A lamp's file is named by its id, with "_" for what a file's name cannot have, and a number if that name is
+// taken in either case.
 static const char *name_layer(lines *names, const char *id)
 {
     char name[LONGEST_NAME + 1], numbered[LONGEST_NAME + 16];
     (void)snprintf(name, sizeof name, "%s", id);
     for (char *c = name; *c; c++)
-        if ((unsigned char)*c < ' ' || strchr("/\\:*?\"<>|", *c) || (c == name && *c == '.') || (strlen(id) > LONGEST_NAME && *c & 0x80)) *c = '_';
+        if ((unsigned char)*c < ' ' || strchr("/\\:*?\"<>|", *c) || (c == name && *c == '.') ||
+            (strlen(id) > LONGEST_NAME && *c & 0x80))
+            *c = '_';
     memcpy(numbered, name, sizeof name);
     for (int i = 0, number = 1; i < names->count; i++) {
         if (strcasecmp(names->items[i], numbered) != 0) continue;
@@ -92,11 +103,13 @@ static lp_status save_layers(building *b, const lp_picture *picture)
     lines names = { 0 };
     const char *daylight = name_layer(&names, "daylight");
     lp_status status = LP_OK;
-    for (const lp_picture_layer *layer = picture->layers; status == LP_OK && layer < picture->layers + picture->layer_count; layer++) {
+    for (const lp_picture_layer *layer = picture->layers;
+         status == LP_OK && layer < picture->layers + picture->layer_count; layer++) {
         const lp_light_def *lamp = lp_light_get(b->scene, layer->lamp);
         char path[LONGEST_PATH];
         lp_bytes bytes;
-        (void)snprintf(path, sizeof path, "%s/%s.hdr", b->options->layers, lamp ? name_layer(&names, lamp->id) : daylight);
+        (void)snprintf(path, sizeof path, "%s/%s.hdr", b->options->layers,
+                       lamp ? name_layer(&names, lamp->id) : daylight);
         status = save(lp_picture_hdr(picture, layer->light, NULL, &bytes, &b->error), &bytes, path, &b->error);
     }
     free_lines(&names);
@@ -107,8 +120,11 @@ static int render_one(building *b, const lp_picture_options *wanted, meter *m)
 {
     const options *o = b->options;
     struct stat facts;
-    if (o->layers && mkdir(o->layers, 0777) != 0 && !(errno == EEXIST && stat(o->layers, &facts) == 0 && S_ISDIR(facts.st_mode)))
-        return bad_input("--layers: cannot make the folder \"%s\"; check that its own folder exists and is writable", o->layers);
+    if (o->layers && mkdir(o->layers, 0777) != 0 &&
+        !(errno == EEXIST && stat(o->layers, &facts) == 0 && S_ISDIR(facts.st_mode)))
+        return bad_input(
+            "--layers: cannot make the folder \"%s\"; check that its own folder exists and is writable",
+            o->layers);
     lp_picture *picture;
     lp_status status = lp_render(b->plan, wanted, &picture, &b->error);
     clear_progress(m);
@@ -137,22 +153,29 @@ static int render_frames(building *b, const lp_picture_options *wanted, meter *m
     lp_time first, last;
     if (lp_scene_time(b->scene, &first, &b->error) != LP_OK) return building_failed(b);
     if (first.instant == LP_UNSET) return bad_usage("--until needs a time to start from; give --time");
-    if (lp_time_parse(o->until, lp_settings_get(b->scene)->site.timezone, lp_zone_offset, &last, &b->error) != LP_OK)
+    if (lp_time_parse(o->until, lp_settings_get(b->scene)->site.timezone, lp_zone_offset, &last, &b->error) !=
+        LP_OK)
         return bad_input("--until: %s", b->error.text);
     if (last.instant < first.instant) return bad_usage("--until: it is before --time; give a later one");
     double step = 60 * (o->every != LP_UNSET ? o->every : USUAL_MINUTES);
-    lp_frames frames = { first.instant, step, (int)fmin((last.instant - first.instant) / step + 1 + 1e-6, 1e9), save_frame, (void *)o };
+    lp_frames frames = { first.instant, step, (int)fmin((last.instant - first.instant) / step + 1 + 1e-6, 1e9),
+                         save_frame, (void *)o };
     lp_status status = lp_render_frames(b->plan, wanted, &frames, &b->error);
     clear_progress(m);
-    return status == LP_OK ? EXIT_DONE : status == LP_IO_ERROR ? bad_input("%s", b->error.text) : building_failed(b);
+    return status == LP_OK         ? EXIT_DONE
+           : status == LP_IO_ERROR ? bad_input("%s", b->error.text)
+                                   : building_failed(b);
 }
 
 int run_render(building *b)
 {
     const options *o = b->options;
-    if (!o->output && !o->layers) return bad_usage("render needs a file to write; give -o FILE.png or -o FILE.hdr");
-    if (o->false_color && !lp_has_ending(o->output, ".png")) return bad_usage("--false-color is for a screen; give -o FILE.png");
-    if (o->until && (o->layers || o->weather)) return bad_usage("--until takes neither --layers nor --weather; render those one moment at a time");
+    if (!o->output && !o->layers)
+        return bad_usage("render needs a file to write; give -o FILE.png or -o FILE.hdr");
+    if (o->false_color && !lp_has_ending(o->output, ".png"))
+        return bad_usage("--false-color is for a screen; give -o FILE.png");
+    if (o->until && (o->layers || o->weather))
+        return bad_usage("--until takes neither --layers nor --weather; render those one moment at a time");
     if (o->every != LP_UNSET && !o->until) return bad_usage("--every needs --until");
 
     meter m;
@@ -160,7 +183,8 @@ int run_render(building *b)
     int status = choose_view(b, &wanted);
     if (status != EXIT_DONE) return status;
     if (b->drawing.width) {
-        wanted.height = b->drawing.height ? b->drawing.height : (b->drawing.width * wanted.height + wanted.width - 1) / wanted.width;
+        wanted.height = b->drawing.height ? b->drawing.height
+                                          : (b->drawing.width * wanted.height + wanted.width - 1) / wanted.width;
         wanted.width = b->drawing.width;
     }
     wanted.level = b->level;
@@ -168,6 +192,7 @@ int run_render(building *b)
     wanted.illuminance = o->illuminance;
     wanted.layers = o->layers;
     wanted.solver = solver_options(b, &m);
-    if (*lp_scene_describe_daylight(b->scene).text && !o->until && !o->quiet) (void)fprintf(stderr, "%s\n", lp_scene_describe_daylight(b->scene).text);
+    if (*lp_scene_describe_daylight(b->scene).text && !o->until && !o->quiet)
+        (void)fprintf(stderr, "%s\n", lp_scene_describe_daylight(b->scene).text);
     return (o->until ? render_frames : render_one)(b, &wanted, &m);
 }

@@ -18,8 +18,10 @@ static void choose_limits(const lp_picture *picture, double limits[LP_BANDS])
     static const double figures[] = { 1, 1.5, 2, 3, 5, 7.5 };
     double steps[STEPS];
     size_t counts[STEPS] = { 0 }, lit = 0, passed = 0;
-    for (int k = 0, decade = LOWEST_DECADE; k < STEPS; decade += ++k % 6 == 0) steps[k] = figures[k % 6] * pow(10, decade);
-    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) counts[lp_last_not_above(steps, STEPS, luminance_at(picture, i))]++;
+    for (int k = 0, decade = LOWEST_DECADE; k < STEPS; decade += ++k % 6 == 0)
+        steps[k] = figures[k % 6] * pow(10, decade);
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
+        counts[lp_last_not_above(steps, STEPS, luminance_at(picture, i))]++;
     for (int k = 1; k < STEPS; k++) lit += counts[k];
     int low = 0, top = 0;
     for (int k = 1; k < STEPS && passed < lit - lit / 100; k++) {
@@ -28,22 +30,32 @@ static void choose_limits(const lp_picture *picture, double limits[LP_BANDS])
     }
     int stride = lp_min_int(1 + (top - low) / LP_BANDS, 3);
     top = lp_max_int(top - top % stride, stride * (LP_BANDS - 1));
-    for (int band = 0; band < LP_BANDS; band++) limits[band] = band ? steps[top - stride * (LP_BANDS - 1 - band)] : 0;
+    for (int band = 0; band < LP_BANDS; band++)
+        limits[band] = band ? steps[top - stride * (LP_BANDS - 1 - band)] : 0;
 }
 
 static void draw_legend(lp_text *text, const lp_picture *picture, const double *limits, const char *unit)
 {
-    double width = picture->width, height = picture->height, cell = lp_min(width / (LP_BANDS + 2), height / 7), type = cell / 4.6;
+    double width = picture->width, height = picture->height, cell = lp_min(width / (LP_BANDS + 2), height / 7),
+           type = cell / 4.6;
     double left = (width - (LP_BANDS + 1) * cell) / 2, top = height - 3.6 * type;
-    lp_text_put(text, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%0\" height=\"%0\" font-family=\"" LP_FONTS "\" font-size=\"%2\">"
-                "<rect y=\"%2\" width=\"%0\" height=\"%0\" fill=\"#0f141b\" fill-opacity=\"0.85\"/>", width, height, type, top, width, height);
+    lp_text_put(text,
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%0\" height=\"%0\" font-family=\"" LP_FONTS
+                "\" font-size=\"%2\">"
+                "<rect y=\"%2\" width=\"%0\" height=\"%0\" fill=\"#0f141b\" fill-opacity=\"0.85\"/>",
+                width, height, type, top, width, height);
     for (int band = 0; band < LP_BANDS; band++)
-        lp_text_put(text, "<rect x=\"%2\" y=\"%2\" width=\"%2\" height=\"%2\" fill=\"%c\"/><text x=\"%2\" y=\"%2\" fill=\"#f1f4f8\" text-anchor=\"middle\">%5</text>",
-                    left + band * cell, top + 0.6 * type, cell, type, lp_band_color(band, LP_BANDS), left + band * cell, top + 2.9 * type, limits[band]);
-    lp_text_put(text, "<text x=\"%2\" y=\"%2\" fill=\"#f1f4f8\">%x</text></svg>", left + LP_BANDS * cell + type / 2, top + 1.5 * type, unit);
+        lp_text_put(text,
+                    "<rect x=\"%2\" y=\"%2\" width=\"%2\" height=\"%2\" fill=\"%c\"/><text x=\"%2\" y=\"%2\" "
+                    "fill=\"#f1f4f8\" text-anchor=\"middle\">%5</text>",
+                    left + band * cell, top + 0.6 * type, cell, type, lp_band_color(band, LP_BANDS),
+                    left + band * cell, top + 2.9 * type, limits[band]);
+    lp_text_put(text, "<text x=\"%2\" y=\"%2\" fill=\"#f1f4f8\">%x</text></svg>",
+                left + LP_BANDS * cell + type / 2, top + 1.5 * type, unit);
 }
 
-lp_status lp_picture_false_color(const lp_picture *picture, const char *unit, const lp_allocator *allocator, lp_bytes *out, lp_error *error)
+lp_status lp_picture_false_color(const lp_picture *picture, const char *unit, const lp_allocator *allocator,
+                                 lp_bytes *out, lp_error *error)
 {
     double limits[LP_BANDS];
     choose_limits(picture, limits);

@@ -1,7 +1,7 @@
 // PNG files. What is drawn is drawn once, as SVG, and librsvg turns that into pixels.
+#include "formats/raster.h"
 #include "base/memory.h"
 #include "base/status.h"
-#include "formats/raster.h"
 
 #include <cairo.h>
 #include <librsvg/rsvg.h>
@@ -18,7 +18,8 @@ static lp_status render(const lp_bytes *svg, const uint8_t *under, cairo_surface
         unsigned char *data = cairo_image_surface_get_data(*out);
         for (int y = 0; under && data && y < (int)page.height; y++) {
             uint32_t *row = (uint32_t *)(data + (size_t)y * cairo_image_surface_get_stride(*out));
-            for (int x = 0; x < (int)page.width; x++, under += 3) row[x] = 0xffU << 24 | under[0] << 16 | under[1] << 8 | under[2];
+            for (int x = 0; x < (int)page.width; x++, under += 3)
+                row[x] = 0xffU << 24 | under[0] << 16 | under[1] << 8 | under[2];
         }
         cairo_surface_mark_dirty(*out);
         cairo_t *cairo = cairo_create(*out);
@@ -37,7 +38,8 @@ static lp_status render(const lp_bytes *svg, const uint8_t *under, cairo_surface
 }
 
 // `stride` is in bytes, or 0 if the rows have nothing between them.
-static lp_status encode(png_image image, const void *pixels, int stride, const lp_allocator *allocator, lp_bytes *out, lp_error *error)
+static lp_status encode(png_image image, const void *pixels, int stride, const lp_allocator *allocator,
+                        lp_bytes *out, lp_error *error)
 {
     image.version = PNG_IMAGE_VERSION;
     image.flags = PNG_IMAGE_FLAG_FAST;
@@ -61,7 +63,8 @@ lp_status lp_svg_to_png(const lp_bytes *svg, const uint8_t *under, lp_bytes *out
         png_image image = { .width = (png_uint_32)cairo_image_surface_get_width(surface),
                             .height = (png_uint_32)cairo_image_surface_get_height(surface),
                             .format = G_BYTE_ORDER == G_LITTLE_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB };
-        status = encode(image, cairo_image_surface_get_data(surface), cairo_image_surface_get_stride(surface), &svg->allocator, out, error);
+        status = encode(image, cairo_image_surface_get_data(surface), cairo_image_surface_get_stride(surface),
+                        &svg->allocator, out, error);
     }
     cairo_surface_destroy(surface);
     return status;
@@ -81,6 +84,8 @@ lp_status lp_plan_png(lp_plan *plan, const lp_drawing *drawing, lp_bytes *out, l
 
 lp_status lp_picture_png(const lp_picture *picture, const lp_allocator *allocator, lp_bytes *out, lp_error *error)
 {
-    png_image image = { .width = (png_uint_32)picture->width, .height = (png_uint_32)picture->height, .format = PNG_FORMAT_RGB };
+    png_image image = { .width = (png_uint_32)picture->width,
+                        .height = (png_uint_32)picture->height,
+                        .format = PNG_FORMAT_RGB };
     return encode(image, picture->srgb, 0, allocator ? allocator : &(lp_allocator){ 0 }, out, error);
 }

@@ -29,7 +29,7 @@ bool lp_cache_open(lp_cache *cache, lp_job *job)
         cache->exitance = LP_NEW(&job->arena, lp_exitance, patches);
         cache->hue = job->tracer.grey ? NULL : LP_NEW(&job->arena, lp_rgb, patches);
     }
-    cache->tally = LP_NEW(&job->arena, _Atomic uint64_t, patches * (job->layers ? 1 : LP_SETS) * cache->channels);
+    cache->tally = LP_NEW(&job->arena, _Atomic uint64_t, patches *(job->layers ? 1 : LP_SETS) * cache->channels);
     cache->first_share = LP_NEW(&job->arena, int64_t, job->sources.lamps.count + 1);
     cache->across = LP_NEW(&job->arena, int32_t, job->sources.lamps.count);
     return !job->arena.failed;
@@ -37,8 +37,8 @@ bool lp_cache_open(lp_cache *cache, lp_job *job)
 
 void lp_cache_close(lp_cache *cache)
 {
-    void *const blocks[] = { (void *)cache->tally, cache->exitance, cache->hue, cache->glow, cache->first_share,
-                             cache->across };
+    void *const blocks[] = { (void *)cache->tally, cache->exitance,    cache->hue,
+                             cache->glow,          cache->first_share, cache->across };
     for (int i = 0; i < LP_COUNT(blocks); i++) lp_arena_release(&cache->job->arena, blocks[i]);
 }
 
@@ -52,8 +52,8 @@ static bool deposit(lp_flight *f, const lp_landing *landing, int i, lp_rgb refle
     const account *a = f->user;
     const lp_job *job = a->cache->job;
     int32_t patch = lp_landing_patch(&job->patches, landing, &f->volley.wave, i);
-    if (patch < 0) return true;
     const lp_lamp *lamp = &job->sources.lamps.items[f->volley.wave.tag[i]];
+    if (lp_volley_stays(&f->volley, lamp, i) || patch < 0) return true;
     lp_rgb units =
         lp_rgb_scale(reflected, 1 - lp_hot_share(lp_volley_heat(&f->volley, lamp, landing, i), lamp->ceiling));
     _Atomic uint64_t *tally = a->tally + (size_t)patch * a->cache->channels + 3 * (size_t)lamp->layer;
@@ -77,7 +77,8 @@ static void trace_tiles(void *context, int index)
     const lp_sources *sources = &cache->job->sources;
     const int64_t *starts = cache->first_share, all = starts[sources->lamps.count];
     int64_t first = (int64_t)(index / LP_SETS) * TILES_IN_TASK * LP_SETS + (index + cache->first_set) % LP_SETS;
-    account a = { cache, cache->tally + (size_t)(cache->glow ? 0 : index % LP_SETS) * cache->job->patches.count * cache->channels };
+    account a = { cache, cache->tally + (size_t)(cache->glow ? 0 : index % LP_SETS) * cache->job->patches.count *
+                                            cache->channels };
     lp_flight f = { .tracer = &cache->job->tracer,
                     .land = deposit,
                     .user = &a,
@@ -120,7 +121,8 @@ static void resolve_layers(const lp_cache *cache, int32_t patch, float scale)
     size_t first = (size_t)patch * cache->job->layers;
     for (size_t i = first; i < first + cache->job->layers; i++) {
         float c[3];
-        for (int k = 0; k < 3; k++) c[k] = (float)(int64_t)atomic_load_explicit(cache->tally + 3 * i + k, memory_order_relaxed);
+        for (int k = 0; k < 3; k++)
+            c[k] = (float)(int64_t)atomic_load_explicit(cache->tally + 3 * i + k, memory_order_relaxed);
         cache->glow[i] = lp_rgb_scale((lp_rgb){ c[0], c[1], c[2] }, scale / LP_SETS);
     }
 }
@@ -139,7 +141,8 @@ static void resolve_faces(void *context, int index)
                 int32_t start = lp_row_start(f, row), end = lp_row_start(f, row + 1);
                 double area = lp_patch_area(tracer, f, row);
                 for (int32_t k = start; k < end; k++)
-                    (cache->glow ? resolve_layers : resolve_patch)(cache, f->first_patch[side] + k, (float)(lumens_per_unit / area));
+                    (cache->glow ? resolve_layers : resolve_patch)(cache, f->first_patch[side] + k,
+                                                                   (float)(lumens_per_unit / area));
             }
         }
     }

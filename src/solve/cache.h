@@ -18,7 +18,7 @@ typedef struct lp_cache {
     _Atomic uint64_t *tally;
     lp_exitance *exitance;
     lp_rgb *glow; // for a picture, in place of the last and the next: by patch and layer, from one set
-    lp_rgb *hue; // by patch, at a luminance of 1; NULL with one channel
+    lp_rgb *hue;  // by patch, at a luminance of 1; NULL with one channel
 
     double paths;         // traced so far, in all sets
     double rays_per_path; // roughly, for weighing a path's cost against a gather ray's

@@ -32,9 +32,10 @@ void lp_daylight_open(lp_daylight *day, const lp_scene *scene, const lp_tracer *
     *day = (lp_daylight){ .present = !sky || lp_sky_global_lux(sky) > 1e-9,
                           .ground_reflectance = (float)scene->settings->ground.reflectance,
                           .shadowed = scene->settings->ground.shadowed,
-                          .sky_hue = { 1, 1, 1 }, .sun_hue = { 1, 1, 1 }, .tracer = tracer };
-    if (day->present && day->shadowed)
-        day->ground_height = lp_ground_height(scene, tracer, notices);
+                          .sky_hue = { 1, 1, 1 },
+                          .sun_hue = { 1, 1, 1 },
+                          .tracer = tracer };
+    if (day->present && day->shadowed) day->ground_height = lp_ground_height(scene, tracer, notices);
     if (!sky) return;
     day->sky = *sky;
     day->ground_luminance = day->ground_reflectance * (float)(lp_sky_global_lux(sky) / LP_PI);

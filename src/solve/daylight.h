@@ -14,6 +14,12 @@
 // In metres, on either side of the glass.
 #define LP_DEEPEST_REVEAL 0.5
 
+// The luminance outside a portal: by place on it, and then by direction, as its shadow on the portal's plane.
+typedef struct lp_view_out {
+    lp_rgb *cells;    // NULL if scouts are to find it
+    int places, ways; // along each side
+} lp_view_out;
+
 typedef struct lp_portal {
     lp_vec3 centre, inward;
     lp_vec3 axes[2]; // their cross product is `inward`; the second is the more upright
@@ -24,6 +30,7 @@ typedef struct lp_portal {
     double relevance; // 1 near the receivers, and less far from them
     bool hot;         // the sunlight through it makes a hot spot (solve/sources.h)
     bool glazed;
+    lp_view_out view;
 } lp_portal;
 
 typedef struct lp_daylight {
@@ -74,6 +81,20 @@ static inline double lp_portal_area(const lp_portal *portal)
 static inline lp_vec3 lp_portal_place(const lp_portal *p, double x, double y)
 {
     return lp_along3(lp_along3(p->centre, p->axes[0], x * p->half[0]), p->axes[1], y * p->half[1]);
+}
+
+static inline lp_rgb lp_portal_view(const lp_portal *p, lp_float3 from, lp_float3 way)
+{
+    lp_vec3 at = lp_sub3(lp_widen(from), p->centre);
+    int place = 0, cell = 0;
+    for (int k = 1; k >= 0; k--) {
+        place =
+            place * p->view.places +
+            (int)lp_clamp((lp_dot3(at, p->axes[k]) / p->half[k] + 1) / 2 * p->view.places, 0, p->view.places - 1);
+        cell = cell * p->view.ways +
+               (int)lp_clamp((lp_dot3(lp_widen(way), p->axes[k]) + 1) / 2 * p->view.ways, 0, p->view.ways - 1);
+    }
+    return p->view.cells[place * p->view.ways * p->view.ways + cell];
 }
 
 // At random, with a cosine's density about the normal.

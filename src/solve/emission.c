@@ -99,7 +99,8 @@ lp_float3 lp_lamp_place(const lp_sources *sources, const lp_lamp *lamp, float x,
 double lp_lamp_shape_toward(const lp_lamp *lamp, lp_vec3 way)
 {
     if (!lamp->table) return 1;
-    lp_vec3 own = { lp_dot3(way, lp_widen(lamp->c0)), lp_dot3(way, lp_widen(lamp->c90)), lp_dot3(way, lp_widen(lamp->emitter.axis)) };
+    lp_vec3 own = { lp_dot3(way, lp_widen(lamp->c0)), lp_dot3(way, lp_widen(lamp->c90)),
+                    lp_dot3(way, lp_widen(lamp->emitter.axis)) };
     return 4 * LP_PI * lp_profile_toward(lamp->table->profile, own) / lamp->table->profile->flux;
 }
 
@@ -138,6 +139,7 @@ void lp_emit_tile(lp_volley *volley, const lp_sources *sources, int32_t lamp, in
         wave->tag[i] = lamp;
         volley->travelled[i] = 0;
         volley->dear[i] = from->portal;
+        volley->housed[i] = !from->portal;
         if (from->table) aim_by_table(volley, from, i);
         if (!from->sun) continue;
         lp_column_set(&wave->origin, i, lp_lamp_place(sources, from, 2 * wave->u[i] - 1, 2 * wave->v[i] - 1));
@@ -170,10 +172,13 @@ static void find_daylight(lp_volley *volley, const lp_sources *sources, uint64_t
         if (!lamp->portal || wave->face[i] < 0) continue;
         lp_errand errand = { lp_column_get(&wave->origin, i), lp_rgb_scale(wave->weight[i], lamp->correction), i,
                              -1 };
+        lp_float3 back = lp_narrow(lp_scale3(lp_widen(lp_column_get(&wave->direction, i)), -1));
         if (lamp->sun)
             lp_look_at_sun(&scouts, errand, sources->day->one_sun, 0, LP_BY_NO_PORTAL);
+        else if (lamp->portal->view.cells)
+            found.light[i] = lp_rgb_times(errand.weight, lp_portal_view(lamp->portal, errand.from, back));
         else
-            lp_scout(&scouts, errand, lp_narrow(lp_scale3(lp_widen(lp_column_get(&wave->direction, i)), -1)));
+            lp_scout(&scouts, errand, back);
     }
     lp_flush_scouts(&scouts);
     for (int i = 0; i < wave->count; i++) {

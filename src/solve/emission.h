@@ -9,7 +9,8 @@ typedef struct lp_volley {
     lp_wave wave;
     float density[LP_WAVE]; // its lamp's candela per lumen that way; 0 once it has bounced
     float travelled[LP_WAVE];
-    bool dear[LP_WAVE]; // daylight that has not bounced: it took a scout to find, and is not lightly dropped
+    bool dear[LP_WAVE];   // daylight that has not bounced: it took a scout to find, and is not lightly dropped
+    bool housed[LP_WAVE]; // it has not left its lamp's housing
 } lp_volley;
 
 // False if memory ran out.
@@ -37,6 +38,15 @@ static inline float lp_volley_heat(const lp_volley *volley, const lp_lamp *lamp,
     return volley->density[i] * landing->cosine / (distance * distance + lp_lamp_softening(lamp) + 1e-12F);
 }
 
+// Whether ray i is still housed where it has landed.
+static inline bool lp_volley_stays(lp_volley *volley, const lp_lamp *lamp, int i)
+{
+    const lp_wave *wave = &volley->wave;
+    return volley->housed[i] = volley->housed[i] &&
+                               lp_is_housed(lamp, lp_step3(lp_column_get(&wave->origin, i),
+                                                           lp_column_get(&wave->direction, i), wave->distance[i]));
+}
+
 // As lp_pass_pane. A mirrored ray no longer comes straight from its lamp.
 static inline void lp_volley_pass_pane(lp_volley *volley, const lp_tracer *tracer, const lp_landing *landing,
                                        int i, int to, bool mirrored)
@@ -45,6 +55,7 @@ static inline void lp_volley_pass_pane(lp_volley *volley, const lp_tracer *trace
     volley->travelled[to] = volley->travelled[i] + volley->wave.distance[i];
     volley->wave.weight[to] = volley->wave.weight[i];
     volley->wave.tag[to] = volley->wave.tag[i];
+    volley->housed[to] = volley->housed[i] && !mirrored;
     volley->dear[to] = volley->dear[i] && !mirrored;
     lp_pass_pane(tracer, landing, &volley->wave, i, to, mirrored);
 }

@@ -57,6 +57,7 @@ static void advance(lp_flight *f)
         wave->weight[alive] = lp_rgb_scale(reflected, 1 / chance);
         volley->density[alive] = 0;
         volley->dear[alive] = false;
+        volley->housed[alive] = volley->housed[i];
         chances -= (float)goes_on;
         alive += goes_on;
         u += (uint32_t)goes_on * LP_KRONECKER_U;

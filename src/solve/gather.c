@@ -18,6 +18,9 @@ enum { FEW_SOURCES = 127 };
 // ray takes the light at the very point that it hit: along one more ray, and from the sources with this many.
 #define CLOSE_SHADOW_RAYS 2.0F
 
+// In a picture most of the noise is that of shadow rays, so there are this many, in either case.
+#define PICTURE_SHADOW_RAYS 3.0F
+
 // Over a year such a point has many suns to look for. It takes them all, while that comes to no more than this
 // many rays for each gather ray.
 #define SUN_RAYS 8.0
@@ -37,6 +40,7 @@ typedef struct gatherer {
     uint64_t stream;
     double landings, looks; // so far; and how many of those were looked past
     double stray[LP_MOST_TOGETHER];
+    float nearness[LP_MOST_TOGETHER], near[LP_MOST_TOGETHER];
     lp_exitance cached[LP_TAGS]; // by tag, as shares of what one set reads
 } gatherer;
 
@@ -45,8 +49,8 @@ static bool look_past(gatherer *g, const lp_landing *landing, int i, int to, int
 {
     // After a few legs, it goes on only as often as the surface reflects.
     lp_wave *wave = &g->wave;
-    float albedo = lp_luminance(landing->surface->albedo), chance = leg < 3 ? (float)(albedo > 0) : albedo,
-          distance = wave->distance[i];
+    float albedo = lp_luminance(landing->surface->albedo),
+          chance = leg < (g->linker.colors ? 1 : 3) ? (float)(albedo > 0) : albedo, distance = wave->distance[i];
     if (lp_random(&g->stream) >= chance) return false;
     bool close = wave->exponent[i] == LP_MATT && distance < landing->facet->too_close;
     lp_station s = { lp_landing_point(g->tracer, landing, wave, i, 1),
@@ -55,7 +59,10 @@ static bool look_past(gatherer *g, const lp_landing *landing, int i, int to, int
                      wave->tag[i],
                      1,
                      close ? LP_CLOSE_TO_SPOT / (distance * distance + 1e-12F) : 0 };
-    lp_link_sources(&g->linker, &s, g->linker.scouts ? CLOSE_SHADOW_RAYS / 2 : CLOSE_SHADOW_RAYS, false);
+    lp_link_sources(&g->linker, &s,
+                    g->linker.scouts ? (g->linker.colors ? PICTURE_SHADOW_RAYS : CLOSE_SHADOW_RAYS) / 2
+                                     : (g->linker.colors ? PICTURE_SHADOW_RAYS : CLOSE_SHADOW_RAYS),
+                    false);
     if (g->linker.scouts)
         lp_look_for_sun(g->linker.scouts, (lp_errand){ s.position, s.weight, s.tag, -1 }, s.normal,
                         (int32_t)(SUN_RAYS * g->landings / ++g->looks), close ? LP_BY_PORTAL : LP_BY_COOL_PORTAL);
@@ -116,6 +123,9 @@ static void advance(gatherer *g, int leg)
     g->landings += wave->count;
     for (int i = 0; i < wave->count; i++) {
         lp_landing landing;
+        int receiver = wave->tag[i] / LP_TAGS_EACH;
+        if (leg == 1 && g->linker.colors)
+            g->nearness[receiver] += g->near[receiver] / (g->near[receiver] + wave->distance[i]);
         bool mirrored = leg > 1 && g->mirrored[i];
         if (mirrored) take_portals(g, i);
         if (!lp_land(g->tracer, wave, i, &landing)) continue;
@@ -246,6 +256,7 @@ static void gather(gatherer *g, const lp_receiver *receivers, int count, int32_t
     g->linker.stream = lp_hash(g->stream, 1);
     if (g->linker.scouts) g->linker.scouts->stream = lp_hash(g->stream, 2);
     float share = job->day.portals.count > 0 ? DAYLIGHT_SHADOW_SHARE : SHADOW_SHARE;
+    if (job->layers) share = PICTURE_SHADOW_RAYS;
     for (int r = 0; r < count; r++) {
         lp_station s = { receivers[r].position, receivers[r].normal, { 1, 1, 1 },
                          r * LP_TAGS_EACH,      job->gather_sets,    0 };
@@ -271,7 +282,8 @@ static void add_sighting(void *user, const lp_sighting *s)
     gatherer *g = user;
     lp_rgb light = lp_sighted_light(&g->job->day, s);
     float lux = lp_luminance(light);
-    lp_add_light(&g->linker, s->bounced || s->way.y < 0 ? s->tag % LP_TAGS : s->tag, g->job->sources.day_layer, light);
+    lp_add_light(&g->linker, s->bounced || s->way.y < 0 ? s->tag % LP_TAGS : s->tag, g->job->sources.day_layer,
+                 light);
     if (s->portal < 0 && (s->bounced || s->kind == LP_SAW_SKY)) g->stray[lp_tag_receiver(s->tag)] += lux;
 }
 
@@ -302,11 +314,16 @@ void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t
     }
 }
 
-void lp_gather_colors(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round, lp_rgb *colors)
+void lp_gather_colors(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round,
+                      lp_rgb *colors)
 {
     const lp_job *job = cache->job;
     gatherer g = { .linker = { .colors = colors, .layers = job->layers }, .job = job, .cache = cache };
-    memset(colors, 0, (size_t)count * LP_TAGS_EACH * job->layers * sizeof *colors);
+    for (int r = 0; r < count; r++) g.near[r] = receivers[r].near;
+    memset(colors, 0, (size_t)2 * LP_TAGS * job->layers * sizeof *colors);
     (job->day.present ? gather_by_day : gather)(&g, receivers, count, rays, round);
-    for (int r = 0; r < count; r++) receivers[r].stray = g.stray[r] / job->gather_sets;
+    for (int r = 0; r < count; r++) {
+        receivers[r].stray = g.stray[r] / job->gather_sets;
+        receivers[r].nearness = g.nearness[r] / (float)(rays * job->gather_sets);
+    }
 }

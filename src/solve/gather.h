@@ -17,14 +17,18 @@ typedef struct lp_receiver {
     double by_paths[LP_SETS];  // its light from the cache, by each set of light paths, using all its own rays
     double
         joint_variance; // of `lux`, from a particular ray meeting a particular patch's noise; both lists show it
+    // For a picture: the mean, over its rays, of near / (near + the distance that each goes).
+    float near, nearness;
 } lp_receiver;
 
 // Adds a round with that many rays in each set to a few receivers. `round` must differ each time.
 void lp_gather(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round);
 
-// One round for a picture, less what its pixels take by themselves: the sun's beam and the sharp lamps. `colors` gets
-// the lux by tag and layer, and each receiver only its `stray` lux.
-void lp_gather_colors(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round, lp_rgb *colors);
+// One round for a picture, less what its pixels take by themselves: the sun's beam and the sharp lamps. `colors`
+// gets the lux by tag and layer: all the tags of what was gathered, and then of what came along shadow rays. It
+// gives each receiver only its `stray` lux.
+void lp_gather_colors(const lp_cache *cache, lp_receiver *receivers, int count, int32_t rays, uint64_t round,
+                      lp_rgb *colors);
 
 // What receivers see of each patch, in place of the light on it. Entry r of a patch is the lux at receiver r for
 // each lumen that leaves a square metre of it.

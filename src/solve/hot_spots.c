@@ -9,11 +9,17 @@
 // other lamps it is higher, in step with the light that they add.
 #define SPREAD 3.0F
 
+// In a picture a hot spot that is left to the cache shows as specks, so the ceiling is far lower.
+#define PICTURE_SPREAD 90.0F
+
 // A hot spot with less than this share of its lamp's flux is left to the cache.
 #define WORTHWHILE 0.02F
 
 // The sun may come through slats or leaves, which strata do not help with, so it gets this many times the rays.
 #define SUN_RAYS 3
+
+// In metres: the radius of a housing, which takes in a large shade.
+#define HOUSING 0.35F
 
 // Rays for all lamps together, and points kept for all of them.
 enum { MOST_RAYS = 1 << 23, MOST_SPARKS = 1 << 20 };
@@ -31,6 +37,28 @@ typedef struct finder {
     double crowds[GROUP];
 } finder;
 
+// A housed ray either ends here as a point or goes on, as ray `to`; so no ray leaves more than one. True if it
+// goes on.
+static bool bounce_in_housing(const lp_tracer *tracer, lp_volley *volley, const lp_landing *landing, int i, int to,
+                              lp_emitter *point, uint64_t *stream)
+{
+    lp_wave *wave = &volley->wave;
+    lp_rgb reflected = lp_rgb_times(wave->weight[i], landing->surface->albedo);
+    float chance = 0.6F * lp_luminance(landing->surface->albedo);
+    if (lp_random(stream) >= chance) {
+        *point = (lp_emitter){ lp_landing_point(tracer, landing, wave, i, 1), landing->normal, LP_MATT,
+                               lp_rgb_scale(reflected, 1 / (1 - chance)), landing->facet->too_close };
+        return false;
+    }
+    uint64_t bits = lp_random_bits(stream);
+    lp_bounce(tracer, landing, wave, i, to, lp_fraction((uint32_t)bits), lp_fraction((uint32_t)(bits >> 32)));
+    wave->weight[to] = lp_rgb_scale(reflected, 1 / chance);
+    wave->tag[to] = wave->tag[i];
+    volley->density[to] = 0;
+    volley->housed[to] = true;
+    return true;
+}
+
 // Follows a volley through panes to the first matt surface, and lists the hot light that those reflect.
 static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, lp_emitter *found, uint64_t *stream)
 {
@@ -42,11 +70,18 @@ static int32_t follow(const finder *f, const lp_lamp *lamp, lp_volley *volley, l
         for (int i = 0; i < wave->count; i++) {
             lp_landing landing;
             if (!lp_land(f->tracer, wave, i, &landing)) continue;
+            bool housed = lp_volley_stays(volley, lamp, i);
+            if (housed && !landing.surface->pane) {
+                bool goes_on = bounce_in_housing(f->tracer, volley, &landing, i, alive, found + count, stream);
+                alive += goes_on;
+                count += !goes_on && lp_luminance(found[count].lumens) > 0;
+                continue;
+            }
             if (landing.surface->pane) {
                 wave->weight[i] = lp_rgb_scale(wave->weight[i], lp_landing_shares(&landing).transmitted);
                 lp_volley_pass_pane(volley, f->tracer, &landing, i, alive, false);
-                alive +=
-                    volley->density[alive] > lamp->ceiling * volley->travelled[alive] * volley->travelled[alive];
+                alive += housed || volley->density[alive] >
+                                       lamp->ceiling * volley->travelled[alive] * volley->travelled[alive];
                 continue;
             }
             float lux = lp_volley_heat(volley, lamp, &landing, i);
@@ -98,7 +133,13 @@ static size_t room_for_each(const finder *f)
 static float ceiling_for(const finder *f, int index)
 {
     if (f->sources->lamps.items[f->first + index].sun) return LP_SUN_CEILING;
-    return (float)(f->crowds[index] / (SPREAD * f->free_path * f->free_path));
+    return (float)(f->crowds[index] /
+                   ((f->sources->pictured ? PICTURE_SPREAD : SPREAD) * f->free_path * f->free_path));
+}
+
+static float housing_for(const finder *f, const lp_lamp *lamp)
+{
+    return lamp->shape == LP_LAMP_POINT && lp_shell_has_meshes(f->tracer->shell) ? HOUSING : 0;
 }
 
 static int32_t tiles_across(double rays)
@@ -114,6 +155,7 @@ static void find_for_lamp(void *context, int index)
     f->kept[index] = 0;
     if (lamp.portal && !lamp.sun) return;
     lamp.ceiling = ceiling_for(f, index);
+    lamp.housing = housing_for(f, &lamp);
     lp_volley volley = { 0 };
     lp_emitter *kept = f->found + index * room_for_each(f), *found = kept + f->most_kept;
     int32_t count;
@@ -150,6 +192,7 @@ bool lp_sources_find_hot_spots(lp_sources *sources, const lp_tracer *tracer, con
             if (f.kept[i] == 0 || !LP_RESERVE(arena, &sources->sparks, f.kept[i])) continue;
             lp_lamp *lamp = &sources->lamps.items[first + i];
             lamp->ceiling = ceiling_for(&f, i);
+            lamp->housing = housing_for(&f, lamp);
             if (lamp->portal) lamp->portal->hot = true;
             lamp->first_spark = sources->sparks.count;
             lamp->spark_count = f.kept[i];

@@ -31,7 +31,12 @@ static void collect(lp_linker *l, const lp_links *links, int i, float lux, const
     }
     lp_errand errand = { lp_column_get(&links->emitter, i), lp_rgb_scale(wave->weight[i], lux * lamp->correction),
                          wave->tag[i], (int32_t)(lamp->portal - l->sources->day->portals.items) };
-    lp_scout(l->scouts, errand, lp_column_get(&wave->direction, i));
+    lp_float3 way = lp_column_get(&wave->direction, i);
+    if (lamp->portal->view.cells)
+        lp_add_light(l, errand.tag, lamp->layer,
+                     lp_rgb_times(errand.weight, lp_portal_view(lamp->portal, errand.from, way)));
+    else
+        lp_scout(l->scouts, errand, way);
 }
 
 static void flush_points(lp_linker *l)
@@ -42,7 +47,8 @@ static void flush_points(lp_linker *l)
     for (int i = 0; i < wave->count; i++) {
         float lux = wave->strength[i], heat = lux * l->heat[i];
         collect(l, &l->points, i,
-                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux, l->point_lamps[i], false);
+                heat > l->ceiling[i] && heat >= l->close_below[i] ? l->ceiling[i] / l->heat[i] : lux,
+                l->point_lamps[i], false);
     }
     wave->count = 0;
 }
@@ -79,8 +85,8 @@ static int add_link(lp_links *links, const lp_station *s, const lp_emitter *e, f
     return i;
 }
 
-static void add_point_link(lp_linker *l, const lp_station *s, const lp_lamp *lamp, const lp_emitter *e, float weight, int32_t tag,
-                           float heat, float ceiling)
+static void add_point_link(lp_linker *l, const lp_station *s, const lp_lamp *lamp, const lp_emitter *e,
+                           float weight, int32_t tag, float heat, float ceiling)
 {
     int i = add_link(&l->points, s, e, weight, tag);
     l->point_lamps[i] = lamp;
@@ -90,24 +96,33 @@ static void add_point_link(lp_linker *l, const lp_station *s, const lp_lamp *lam
     if (i + 1 == LP_WAVE) flush_points(l);
 }
 
+static int32_t tag_for_lamp(const lp_station *s, int32_t tag)
+{
+    return s->sets > 1 ? LP_TAGS + tag : tag;
+}
+
+// A place in a housing has had its light from the housing's points, unless the ray's start was close to it.
+static bool is_housed(const lp_station *s, const lp_lamp *lamp)
+{
+    return s->sets == 1 && s->close_below == 0 && lp_is_housed(lamp, s->position);
+}
+
 void lp_link_hot_spot(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_draw draw)
 {
     int count = (int)ceilf(draw.rays / (float)draw.sets);
+    bool housed = is_housed(s, lamp);
     for (int set = 0; set < draw.sets; set++) {
         for (int k = 0; k < count; k++) {
             int32_t pick = (int32_t)(((float)k + lp_random(&l->stream)) / (float)count * (float)lamp->spark_count);
             const lp_emitter *e =
                 &l->sources->sparks.items[lamp->first_spark + lp_min_int(pick, lamp->spark_count - 1)];
             lp_vec3 offset = lp_sub3(lp_widen(e->position), lp_widen(s->position));
-            if (lp_dot3(offset, offset) >= e->too_close * e->too_close)
-                add_point_link(l, s, lamp, e, draw.weight / (float)count, draw.tag + set, 1, INFINITY);
+            if (lp_dot3(offset, offset) >= e->too_close * e->too_close &&
+                !(housed && lp_is_housed(lamp, e->position)))
+                add_point_link(l, s, lamp, e, draw.weight / (float)count,
+                               l->colors ? tag_for_lamp(s, draw.tag + set) : draw.tag + set, 1, INFINITY);
         }
     }
-}
-
-static int32_t tag_for_lamp(const lp_station *s, int32_t tag)
-{
-    return s->sets > 1 ? LP_TAGS + tag : tag;
 }
 
 // From one place on a lamp, with that share of its flux.
@@ -122,7 +137,7 @@ static void link_place(lp_linker *l, const lp_station *s, const lp_lamp *lamp, l
     if (shape == 0) return;
     add_point_link(l, s, lamp, &e, weight * (float)shape, tag_for_lamp(s, tag),
                    (float)(shape * distance2 / (distance2 + lp_lamp_softening(lamp))),
-                   s->sets == 1 ? lamp->ceiling : INFINITY);
+                   s->sets == 1 && !lp_is_housed(lamp, s->position) ? lamp->ceiling : INFINITY);
 }
 
 // Part of a lamp's face, from -1 to 1 each way.
@@ -235,7 +250,10 @@ void lp_link_lamp(lp_linker *l, const lp_station *s, const lp_lamp *lamp, lp_dra
 {
     lp_vec3 offset = lp_sub3(lp_widen(s->position), lp_widen(lamp->emitter.position)),
             normal = lp_widen(s->normal);
-    if (s->sets > 1 && lamp->sharp_within > 0 && (draw.weight *= 1 - lp_sharp_share(lamp, (float)lp_dot3(offset, offset))) == 0) return;
+    if (is_housed(s, lamp)) return;
+    if (s->sets > 1 && lamp->sharp_within > 0 &&
+        (draw.weight *= 1 - lp_sharp_share(lamp, (float)lp_dot3(offset, offset))) == 0)
+        return;
     float scale = lamp->shape != LP_LAMP_POINT;
     if (lamp->shape == LP_LAMP_NEAR) {
         float widths = (float)lp_length3(offset) / (sqrtf(4 * lamp->half_width * lamp->half_height) + 1e-9F);

@@ -41,7 +41,7 @@ typedef struct lp_linker {
 static inline void lp_add_light(lp_linker *linker, int32_t tag, int32_t layer, lp_rgb light)
 {
     if (linker->colors)
-        lp_rgb_add(&linker->colors[tag % LP_TAGS * linker->layers + layer], light);
+        lp_rgb_add(&linker->colors[tag * linker->layers + layer], light);
     else
         linker->lux[tag] += lp_luminance(light);
 }

@@ -1,6 +1,7 @@
 // Gathers the faces of glass into portals: one for each set that touch and face much the same way.
 #include "base/boxtree.h"
 #include "base/sort.h"
+#include "scene/mesh.h"
 #include "solve/daylight.h"
 
 #define SAME_WAY 0.94
@@ -8,6 +9,9 @@
 
 // In m2. Glassware is made of such bits.
 #define SMALLEST 0.002
+
+// In metres: how far from its wall a model's frame may stand, and still be inside its portal.
+#define PROUD 0.15
 
 typedef struct glazier {
     lp_daylight *day;
@@ -93,6 +97,55 @@ static void offer_members(glazier *g, int32_t seed, lp_vec3 normal, lp_arena *ar
     if (lp_portal_area(&best) >= SMALLEST && best.passes > 0) lp_offer_portal(g->day, best, depth, false, arena);
 }
 
+// The box that a window's model fills, in the shell. Gives its depth.
+static double box_of_model(const lp_strata *level, const lp_aperture *a, lp_vec3 origin, lp_portal *out)
+{
+    const lp_opening_def *opening = lp_slot_def(level->scene, LP_OPENINGS, a->opening);
+    const lp_mesh_def *mesh = lp_mesh_get(level->scene, lp_mesh_find(level->scene, opening->model));
+    lp_placement placement = lp_mesh_placement(mesh);
+    lp_frame frame = { lp_add(a->frame.origin, level->cells->centre), a->frame.axis };
+    double back = a->back, front = a->front;
+    for (const lp_mesh_part *part = mesh->parts.parts; part < mesh->parts.parts + mesh->parts.count; part++) {
+        for (int i = 0; i < part->triangles.count / 3; i++) {
+            double across = lp_to_frame(frame, lp_on_plan(lp_part_corner(&placement, part, i))).z;
+            back = lp_min(back, lp_max(across, a->back - PROUD));
+            front = lp_max(front, lp_min(across, a->front + PROUD));
+        }
+    }
+    lp_vec2 at = lp_from_frame(frame, (a->low + a->high) / 2, (back + front) / 2);
+    *out = (lp_portal){ lp_sub3((lp_vec3){ at.x, level->elevation + opening->sill + opening->height / 2, at.z },
+                                origin),
+                        { -frame.axis.z, 0, frame.axis.x },
+                        { { frame.axis.x, 0, frame.axis.z }, { 0, 1, 0 } },
+                        { (a->high - a->low) / 2, opening->height / 2 },
+                        .glazed = true };
+    return front - back;
+}
+
+// A modelled window has one portal, outside its frame, since light comes through its cracks as well as its panes.
+static void offer_model(glazier *g, const lp_strata *level, const lp_aperture *a, lp_arena *arena)
+{
+    const lp_tracer *tracer = g->day->tracer;
+    lp_portal box;
+    double depth = box_of_model(level, a, tracer->shell->origin, &box), flux = 0;
+    lp_boxtree_find(
+        &g->tree,
+        lp_box_around(lp_on_plan(lp_portal_place(&box, -1, 0)), lp_on_plan(lp_portal_place(&box, 1, 0)), depth),
+        &g->scratch, &g->near);
+    LP_EACH (const int32_t, index, g->near) {
+        int32_t face = g->faces.items[*index].value;
+        lp_box3 bounds = lp_face_box(tracer->shell, face);
+        lp_vec3 at = lp_sub3(lp_scale3(lp_add3(bounds.min, bounds.max), 0.5), box.centre);
+        if (g->taken[*index] || fabs(lp_dot3(at, box.inward)) > depth / 2 ||
+            fabs(lp_dot3(at, box.axes[0])) > box.half[0] || fabs(at.y) > box.half[1])
+            continue;
+        g->taken[*index] = true;
+        flux += tracer->facets[face].area * passes(tracer, face);
+    }
+    box.passes = lp_min(flux / lp_portal_area(&box), 1);
+    if (flux > 0) lp_offer_portal(g->day, box, depth, false, arena);
+}
+
 bool lp_find_panes(lp_daylight *day, lp_arena *arena)
 {
     const lp_tracer *tracer = day->tracer;
@@ -107,6 +160,9 @@ bool lp_find_panes(lp_daylight *day, lp_arena *arena)
             boxes[i] = footprint(lp_face_box(tracer->shell, g.faces.items[i].value));
         lp_boxtree_build(&g.tree, &g.scratch, boxes, g.faces.count);
     }
+    LP_EACH (const lp_strata, level, tracer->shell->levels)
+        LP_EACH (const lp_aperture, a, level->cells->apertures)
+            if (a->modelled && !g.scratch.failed) offer_model(&g, level, a, arena);
     for (int32_t i = 0; i < g.faces.count && !g.scratch.failed; i++) {
         if (g.taken[i]) continue;
         lp_vec3 normal = lp_unit3(lp_widen(tracer->facets[g.faces.items[i].value].normal));

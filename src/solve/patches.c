@@ -38,8 +38,10 @@ static double width_on(const lp_tracer *tracer, int32_t face, double size, lp_bo
 }
 
 // Returns how many patches that makes.
-static int64_t cut(lp_tracer *tracer, double size, lp_box3 focus)
+static int64_t cut(const lp_patches *patches, lp_tracer *tracer)
 {
+    const double size = patches->size;
+    const lp_box3 focus = patches->focus;
     int64_t total = 0;
     for (int32_t i = 0; i < tracer->shell->faces.count; i++) {
         lp_facet *f = &tracer->facets[i];
@@ -49,6 +51,7 @@ static int64_t cut(lp_tracer *tracer, double size, lp_box3 focus)
         f->too_close = (float)width;
         f->first_patch[0] = f->first_patch[1] = -1;
         if (f->area == 0 || (of_mesh && height < THINNEST * width)) continue;
+        if (f->area < patches->least_area * width * width) continue;
         if (f->fine) width /= FINER;
         double rows = lp_clamp(ceil(f->longest_side / width), 1, 2048);
         double widest = lp_min(2 * f->area / f->altitudes[0] / width, 2048);
@@ -68,8 +71,7 @@ void lp_patches_cut(lp_patches *patches, lp_tracer *tracer)
     const lp_shell *shell = tracer->shell;
     int64_t total, allowed = (lp_shell_has_meshes(shell) ? MOST_LOOSE_PATCHES : MOST_PATCHES) +
                              2 * (int64_t)shell->first_mesh_face;
-    while ((total = cut(tracer, patches->size, patches->focus)) > allowed)
-        patches->size *= 1.05 * sqrt((double)total / (double)allowed);
+    while ((total = cut(patches, tracer)) > allowed) patches->size *= 1.05 * sqrt((double)total / (double)allowed);
     patches->count = (int32_t)total;
 }
 
@@ -109,6 +111,6 @@ bool lp_patches_finish(lp_patches *patches, lp_tracer *tracer, const lp_sources 
         if (lamp->spark_count > 0 && added < MOST_LOOSE_PATCHES)
             added += refine_beside(tracer, lamp, sources->sparks.items + lamp->first_spark, &wave);
     // The size stays as it is, since the hot spots were found with it.
-    if (added > 0) patches->count = (int32_t)cut(tracer, patches->size, patches->focus);
+    if (added > 0) patches->count = (int32_t)cut(patches, tracer);
     return !tracer->shell->loose || lp_patches_mark_covered(patches, tracer, arena, CLEARANCE * patches->size);
 }

@@ -12,8 +12,9 @@
 #include "solve/sources.h"
 
 typedef struct lp_patches {
-    double size;   // a patch's width within the focus. They are larger beyond it.
-    lp_box3 focus; // the part of the building that matters
+    double size;       // a patch's width within the focus. They are larger beyond it.
+    lp_box3 focus;     // the part of the building that matters
+    double least_area; // of a face that has any, as a share of a patch's
     int32_t count;
     bool *covered; // by patch; NULL unless the shell is loose
 } lp_patches;

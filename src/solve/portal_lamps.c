@@ -20,7 +20,8 @@ static void add_lamp(lp_sources *sources, lp_portal *p, bool sun, double exact, 
                        .seed = lp_hash(sources->seed, (uint64_t)sources->lamps.count),
                        .ceiling = INFINITY,
                        .portal = p,
-                       .sun = sun, .layer = sources->day_layer,
+                       .sun = sun,
+                       .layer = sources->day_layer,
                        .correction = (float)(exact / lumens) });
     sources->lumens += lumens;
 }

@@ -76,9 +76,10 @@ void lp_flush_scouts(lp_scouts *scouts);
 // What a sighting adds under the day's own sky.
 static inline lp_rgb lp_sighted_light(const lp_daylight *day, const lp_sighting *s)
 {
-    return lp_rgb_scale(lp_rgb_times(s->weight, s->kind == LP_SAW_SUN ? day->sun_hue : day->sky_hue), s->kind == LP_SAW_SKY   ? lp_daylight_luminance(day, s->way)
-                                   : s->kind == LP_SAW_SUN ? (float)day->sky.direct_normal_lux
-                                                           : 0);
+    return lp_rgb_scale(lp_rgb_times(s->weight, s->kind == LP_SAW_SUN ? day->sun_hue : day->sky_hue),
+                        s->kind == LP_SAW_SKY   ? lp_daylight_luminance(day, s->way)
+                        : s->kind == LP_SAW_SUN ? (float)day->sky.direct_normal_lux
+                                                : 0);
 }
 
 #endif

@@ -7,6 +7,9 @@
 // From very close, a broad hot spot is easy for gather rays to find and its points are too sparse. There the
 // receiver leaves the points out, and its rays take all the light at the place that they hit.
 //
+// In a lamp's own shade, light bounces many times in a small space. So a lamp among meshes has a housing, a ball
+// around it, and all the light that has not yet been outside that is kept as points too.
+//
 // A portal (solve/daylight.h) is a panel whose rays each find out how bright they are. The sun through it is a
 // second lamp, which a receiver does not take, and all of whose patch of sunlight is a hot spot.
 #ifndef LP_SOLVE_SOURCES_H
@@ -51,6 +54,7 @@ typedef struct lp_lamp {
     uint64_t seed;
     float ceiling;                    // in lux per lumen; infinite if the lamp has no hot spot
     int32_t first_spark, spark_count; // its hot spot's points, each with the flux of the whole spot
+    float housing;                    // its radius, or 0
     lp_portal *portal;                // then there is no `light`, and its lumens are a guess
     bool sun;
     float correction; // of that guess, for each cd/m2 that a ray finds or each lux of the sun's
@@ -75,7 +79,8 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     const lp_daylight *day; // NULL without daylight
-    int32_t day_layer;
+    bool pictured;          // the job is a picture
+    int32_t day_layer;      // of that picture
     uint64_t seed;
     double lumens;
     double crowds; // the number of lamps, with those near each other counted as one
@@ -124,6 +129,12 @@ bool lp_lamp_lets_out(const lp_lamp *lamp, lp_float3 from, lp_float3 way);
 static inline float lp_lamp_softening(const lp_lamp *lamp)
 {
     return lamp->shape == LP_LAMP_NEAR ? 0 : (float)(4 / LP_PI) * lamp->half_width * lamp->half_height;
+}
+
+static inline bool lp_is_housed(const lp_lamp *lamp, lp_float3 p)
+{
+    lp_float3 offset = lp_step3(p, lamp->emitter.position, -1);
+    return lp_inner3(offset, offset) < lamp->housing * lamp->housing;
 }
 
 // The share of a lamp's light that is over its ceiling, where it gives `lux` per lumen.

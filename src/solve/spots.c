@@ -10,6 +10,11 @@ enum { MOST_SENSORS = 10000000, SURVEYED = 64 };
 // A ceiling may have made way for the floor above by this much, and a sensor on it with it.
 #define SECOND_TRY 0.0025
 
+// In a picture, a face under this share of a patch has none, since its few light paths would show as a speck. And
+// the sparks are as many as for this share of its error, since each casts a shadow of its own.
+#define PICTURE_LEAST_AREA 0.04
+#define PICTURE_SPARK_ERROR 0.15
+
 static bool is_near(lp_vec3 p)
 {
     return fabs(p.x) <= LP_FURTHEST && fabs(p.y) <= LP_FURTHEST && fabs(p.z) <= LP_FURTHEST;
@@ -91,10 +96,12 @@ bool lp_job_prepare(lp_job *job, const lp_spots *spots, double fineness)
         if (!lamp->portal) focus = lp_box3_with(focus, lp_widen(lamp->emitter.position));
     lp_vec3 margin = { path, path, path };
     job->patches = (lp_patches){ .size = fineness * path,
+                                 .least_area = job->layers ? PICTURE_LEAST_AREA : 0,
                                  .focus = { lp_sub3(focus.min, margin), lp_add3(focus.max, margin) } };
     lp_patches_cut(&job->patches, &job->tracer);
     return lp_sources_build_tree(&job->sources, &job->arena) &&
-           lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path, job->options->error,
+           lp_sources_find_hot_spots(&job->sources, &job->tracer, &job->options->tasks, path,
+                                     job->layers ? job->options->error * PICTURE_SPARK_ERROR : job->options->error,
                                      &job->arena) &&
            lp_sources_build_tree(&job->sources, &job->arena) &&
            lp_patches_finish(&job->patches, &job->tracer, &job->sources, &job->arena);

@@ -152,8 +152,10 @@ void *lp_tracer_quads(const lp_tracer *tracer, const lp_float3 *corners, int32_t
 {
     RTCGeometry quads = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_QUAD);
     if (!quads) return NULL;
-    lp_float3 *vertices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof *vertices, 4 * (size_t)count);
-    uint32_t *indices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4, 4 * sizeof *indices, (size_t)count);
+    lp_float3 *vertices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                  sizeof *vertices, 4 * (size_t)count);
+    uint32_t *indices = rtcSetNewGeometryBuffer(quads, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT4,
+                                                4 * sizeof *indices, (size_t)count);
     RTCScene tree = vertices && indices ? rtcNewScene(tracer->device) : NULL;
     if (tree) {
         for (uint32_t i = 0; i < 4 * (uint32_t)count; i++) vertices[indices[i] = i] = corners[i];

@@ -6,6 +6,7 @@
 #include "plan/loops.h"
 #include "scene/fitting.h"
 #include "solve/embree.h"
+#include "solve/picture/probes.h"
 #include "solve/tracer.h"
 #include "support/solving.h"
 
@@ -13,11 +14,13 @@ typedef struct world {
     lp_shell shell;
     lp_tracer tracer;
     uint64_t stream;
+    const lp_scene *lamps; // that backward paths take light from, or NULL
 } world;
 
 static void open_world(world *w, home h)
 {
     w->stream = 1;
+    w->lamps = NULL;
     OK(lp_shell_build(&w->shell, h.plan, &last_error));
     OK(lp_tracer_open(&w->tracer, &w->shell, &w->shell.arena, 16, &last_error));
 }
@@ -226,6 +229,17 @@ static double sun_at(const world *w, const lp_sky *sky, lp_vec3 at, lp_vec3 norm
     return lux;
 }
 
+// From bare lamps and rectangles, but not through panes.
+static double lamps_at(world *w, lp_vec3 at, lp_vec3 normal)
+{
+    double lux = 0;
+    for (lp_light_id id = { 0 }; w->lamps && lp_light_next(w->lamps, &id);) {
+        emitter e = place_on(w, w->lamps, lp_light_get(w->lamps, id));
+        shine(w, &e, &(lp_sensor){ lp_add3(at, w->shell.origin), normal }, 1, &lux);
+    }
+    return lux;
+}
+
 // One backward path among grey surfaces, over a ground at 0. It knows nothing of portals.
 static double daylight_along(world *w, const lp_sky *sky, double ground, lp_vec3 at, lp_vec3 way)
 {
@@ -254,7 +268,7 @@ static double daylight_along(world *w, const lp_sky *sky, double ground, lp_vec3
             continue;
         }
         weight *= missed ? ground : lp_luminance(surface->albedo);
-        lux += weight * sun_at(w, sky, at, normal);
+        lux += weight * (sun_at(w, sky, at, normal) + lamps_at(w, at, normal));
         if (depth > 1 && draw(&w->stream, 0, 1) > 0.6) return lux;
         weight /= depth > 1 ? 0.6 : 1;
         way = at_angle(w, normal, sqrt(draw(&w->stream, 0, 1)));
@@ -288,4 +302,47 @@ void check_daylight_against_referee(home h, const lp_sensor *sensors, int count)
         NEAR(readings[i].lux, expected, hypot(4 * noise, 0.015 * expected));
     }
     close_world(&w);
+}
+
+typedef struct sitting {
+    world world;
+    const lp_picture_options *options;
+    lp_sky sky;
+    int paths;
+    double *luminance;
+} sitting;
+
+static void paint_pixel(void *context, int index)
+{
+    const sitting *s = context;
+    const lp_viewpoint_def *view = &s->options->viewpoint;
+    world w = s->world;
+    w.stream = (uint64_t)index << 40;
+    int width = s->options->width;
+    lp_vec3 forward = lp_unit3(lp_sub3(view->target, view->position)),
+            right = lp_unit3(lp_cross3(forward, view->up));
+    double pixel = 2 * tan(view->field_of_view * LP_DEGREE / 2) / width,
+           ground = lp_settings_get(w.lamps)->ground.reflectance;
+    s->luminance[index] = 0;
+    for (int path = 0; path < s->paths; path++) {
+        lp_sample at = lp_edge_sample(index % width, index / width, path % LP_EDGE_SAMPLES);
+        lp_vec3 way = lp_along3(lp_along3(forward, right, pixel * (at.x - width / 2.0)), lp_cross3(forward, right),
+                                pixel * (at.y - s->options->height / 2.0));
+        s->luminance[index] +=
+            daylight_along(&w, &s->sky, ground, lp_sub3(view->position, w.shell.origin), lp_unit3(way)) /
+            (LP_PI * s->paths);
+    }
+}
+
+void referee_picture(home h, const lp_picture_options *options, int paths, double *luminance)
+{
+    sitting s = { .options = options, .paths = paths };
+    s.luminance = luminance;
+    lp_outdoors outdoors;
+    OK(lp_scene_daylight(h.scene, &outdoors, &last_error));
+    s.sky = outdoors.sky;
+    open_world(&s.world, h);
+    s.world.lamps = h.scene;
+    options->solver.tasks.run(&options->solver.tasks, options->width * options->height, paint_pixel, &s);
+    close_world(&s.world);
 }

@@ -13,4 +13,8 @@ int escaping_rays(home h, lp_vec3 from, int rays, const lp_room_def *shut);
 // The same for daylight, with a ground at 0 that is shadowed.
 void check_daylight_against_referee(home h, const lp_sensor *sensors, int count);
 
+// The luminance of each pixel from a given viewpoint, among grey surfaces. A pixel is the same sixteen points that
+// it is to the renderer.
+void referee_picture(home h, const lp_picture_options *options, int paths, double *luminance);
+
 #endif

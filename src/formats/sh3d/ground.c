@@ -37,8 +37,7 @@ static void raise_apron(lp_home *h, const lp_cells *cells, int32_t apron, double
         if (e % 3 == 0)
             add_triangle(h, triangles, at_height(a, -DEPTH), at_height(b, -DEPTH),
                          at_height(lp_cells_place(cells, lp_edge_end(&cells->mesh, e + 1)), -DEPTH));
-        const lp_tract *beyond = lp_cell_tract(cells, cells->mesh.twin[e] / 3);
-        if (earth[beyond - cells->tracts.items] || beyond->flags & LP_MASONRY) continue;
+        if (earth[cells->tract_of[cells->mesh.twin[e] / 3]]) continue;
         add_triangle(h, triangles, at_height(a, -DEPTH), at_height(a, lowest), at_height(b, lowest));
         add_triangle(h, triangles, at_height(a, -DEPTH), at_height(b, lowest), at_height(b, -DEPTH));
     }

@@ -32,7 +32,7 @@ static void list_corners(lp_home *h, lp_level_id level, corners *out)
     if (!h->arena.failed) lp_boxtree_build(&out->tree, &h->arena, boxes.items, boxes.count);
 }
 
-// The top of the nearest corner; of two that are as near, the higher.
+// The top of the nearest corner; of two that are as near, the lower, unless that is of a wall much lower.
 static double top_near(lp_home *h, corners *c, lp_vec2 p)
 {
     double nearest = INFINITY, top = 0;
@@ -40,7 +40,11 @@ static double top_near(lp_home *h, corners *c, lp_vec2 p)
         lp_boxtree_find(&c->tree, lp_box_around(p, p, ldexp(0.25, doublings)), &h->arena, &c->near);
         LP_EACH (const int32_t, i, c->near) {
             double distance = lp_distance(lp_on_plan(c->tops.items[*i]), p);
-            if (distance < nearest + 1e-3) top = lp_max(c->tops.items[*i].y, distance > nearest - 1e-3 ? top : 0);
+            double own = c->tops.items[*i].y;
+            if (distance < nearest - 1e-3)
+                top = own;
+            else if (distance < nearest + 1e-3)
+                top = fabs(own - top) < 3 * IN_PLANE ? lp_min(own, top) : lp_max(own, top);
             nearest = lp_min(nearest, distance);
         }
     }

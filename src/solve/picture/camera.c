@@ -5,8 +5,8 @@
 #include "solve/picture/stage.h"
 
 // In degrees: steep enough to see the floors, with enough of the far walls to show their windows.
-#define CUTAWAY_PITCH 66.0
-#define CUTAWAY_FIELD 40.0
+#define CUTAWAY_PITCH 72.0
+#define CUTAWAY_FIELD 48.0
 #define EYE_PITCH 7.0
 #define EYE_FIELD 84.0
 
@@ -33,7 +33,8 @@ static lp_level_id choose_level(const lp_plan *plan)
     double least = INFINITY;
     for (lp_level_id id = { 0 }; lp_level_next(plan->scene, &id);) {
         const lp_level_def *level = lp_level_get(plan->scene, id);
-        double misfit = (is_ground_floor(level) ? level->elevation : 1e5 - level->elevation) + 1e6 * lp_box_is_empty(lp_plan_cells(plan, (int32_t)id.slot)->bounds);
+        double misfit = (is_ground_floor(level) ? level->elevation : 1e5 - level->elevation) +
+                        1e6 * lp_box_is_empty(lp_plan_cells(plan, (int32_t)id.slot)->bounds);
         if (misfit < least) best = id;
         least = lp_min(least, misfit);
     }
@@ -50,8 +51,10 @@ static lp_box3 box_of_meshes(const lp_scene *scene)
             for (int p = 0; p < mesh->parts.count && !mesh->terrain; p++) {
                 for (int i = 0; i < mesh->parts.parts[p].triangles.count / 3; i++) {
                     lp_vec3 corner = lp_part_corner(&placement, &mesh->parts.parts[p], i);
-                    if (pass == 0) all = lp_box3_with(all, corner);
-                    else if (corner.y > all.min.y + 0.5) standing = lp_box3_with(standing, corner);
+                    if (pass == 0)
+                        all = lp_box3_with(all, corner);
+                    else if (corner.y > all.min.y + 0.5)
+                        standing = lp_box3_with(standing, corner);
                 }
             }
         }
@@ -80,7 +83,8 @@ static lp_box3 find_subject(lp_stage *s, const lp_plan *plan, lp_level_id id)
         if (strata->cells == lp_plan_cells(plan, (int32_t)id.slot)) s->camera.level = strata;
     box.min.y = level->elevation;
     box.max.y = level->elevation + s->camera.level->ceiling - UNDER_CEILING;
-    if (lp_box_is_empty(floor)) box.max.y -= level->height / 10; // a mesh's ceiling is only near where its level says
+    if (lp_box_is_empty(floor))
+        box.max.y -= level->height / 10; // a mesh's ceiling is only near where its level says
     return box;
 }
 
@@ -89,7 +93,8 @@ static void turn(lp_stage *s, lp_vec3 forward, lp_vec3 up, double field)
     lp_camera *c = &s->camera;
     c->forward = lp_unit3(forward);
     lp_vec3 right = lp_cross3(c->forward, up);
-    if (!(lp_length3(right) > 1e-9 * lp_length3(up))) right = lp_cross3(c->forward, fabs(c->forward.y) > 0.5 ? (lp_vec3){ 0, 0, -1 } : (lp_vec3){ 0, 1, 0 });
+    if (!(lp_length3(right) > 1e-9 * lp_length3(up)))
+        right = lp_cross3(c->forward, fabs(c->forward.y) > 0.5 ? (lp_vec3){ 0, 0, -1 } : (lp_vec3){ 0, 1, 0 });
     c->across = lp_scale3(lp_unit3(right), 2 * tan(field * LP_DEGREE / 2) / s->options->width);
     c->down = lp_cross3(c->forward, c->across);
 }
@@ -99,23 +104,31 @@ static void frame(lp_stage *s, lp_box3 box)
 {
     lp_camera *c = &s->camera;
     lp_vec3 middle = lp_scale3(lp_add3(box.min, box.max), 0.5);
-    double pixel2 = lp_dot3(c->across, c->across), size = lp_length3(lp_sub3(box.max, box.min)), distance = 10 * size;
+    double pixel2 = lp_dot3(c->across, c->across), size = lp_length3(lp_sub3(box.max, box.min)),
+           distance = 10 * size;
     for (int step = 0; step < 60; step++) {
         c->position = lp_along3(middle, c->forward, -distance);
         lp_box seen = LP_EMPTY_BOX;
         for (int i = 0; i < 8; i++) {
-            lp_vec3 p = lp_sub3((lp_vec3){ i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y, i & 4 ? box.max.z : box.min.z }, c->position);
-            seen = lp_box_with(seen, lp_scale((lp_vec2){ lp_dot3(p, c->across), lp_dot3(p, c->down) }, 1 / (pixel2 * lp_dot3(p, c->forward))));
+            lp_vec3 p = lp_sub3((lp_vec3){ i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
+                                           i & 4 ? box.max.z : box.min.z },
+                                c->position);
+            seen = lp_box_with(seen, lp_scale((lp_vec2){ lp_dot3(p, c->across), lp_dot3(p, c->down) },
+                                              1 / (pixel2 * lp_dot3(p, c->forward))));
         }
         lp_vec2 centre = lp_scale(lp_mix(seen.min, seen.max, 0.5), distance / 2);
         middle = lp_along3(lp_along3(middle, c->across, centre.x), c->down, centre.z);
-        distance = lp_max(size, distance * sqrt(lp_max((seen.max.x - seen.min.x) / s->options->width, (seen.max.z - seen.min.z) / s->options->height) / FILL));
+        distance = lp_max(size, distance * sqrt(lp_max((seen.max.x - seen.min.x) / s->options->width,
+                                                       (seen.max.z - seen.min.z) / s->options->height) /
+                                                FILL));
     }
 }
 
 static void look_down(lp_stage *s, lp_box3 box)
 {
-    double pixel = lp_max((box.max.x - box.min.x) / s->options->width, (box.max.z - box.min.z) / s->options->height) / FILL + 1e-9;
+    double pixel =
+        lp_max((box.max.x - box.min.x) / s->options->width, (box.max.z - box.min.z) / s->options->height) / FILL +
+        1e-9;
     s->camera.position = (lp_vec3){ (box.min.x + box.max.x) / 2, box.max.y, (box.min.z + box.max.z) / 2 };
     s->camera.forward = (lp_vec3){ 0, -1, 0 };
     s->camera.across = (lp_vec3){ pixel, 0, 0 };
@@ -159,19 +172,23 @@ static double judge_place(const lp_tracer *tracer, lp_vec3 place, double *headin
 static void stand_in(lp_stage *s, const lp_room_def *room, lp_box3 box)
 {
     const lp_shell *shell = &s->job.shell;
-    lp_box area = room ? lp_polygon_box(room->outline.points, room->outline.count) : (lp_box){ lp_on_plan(box.min), lp_on_plan(box.max) };
+    lp_box area = room ? lp_polygon_box(room->outline.points, room->outline.count)
+                       : (lp_box){ lp_on_plan(box.min), lp_on_plan(box.max) };
     double best = -1, heading = 0, y = box.min.y + lp_min(EYE_HEIGHT, 0.7 * (box.max.y - box.min.y));
     for (int i = 0; i < PLACES * PLACES; i++) {
         int row = i / PLACES;
-        lp_vec3 place = { area.min.x + (area.max.x - area.min.x) * (i % PLACES + 0.5) / PLACES, y, area.min.z + (area.max.z - area.min.z) * (row + 0.5) / PLACES };
-        bool inside = (!room || lp_rings_clearance(&room->outline, 1, lp_on_plan(place)) > 0) && lp_shell_whereabouts(shell, place) != LP_BURIED;
+        lp_vec3 place = { area.min.x + (area.max.x - area.min.x) * (i % PLACES + 0.5) / PLACES, y,
+                          area.min.z + (area.max.z - area.min.z) * (row + 0.5) / PLACES };
+        bool inside = (!room || lp_rings_clearance(&room->outline, 1, lp_on_plan(place)) > 0) &&
+                      lp_shell_whereabouts(shell, place) != LP_BURIED;
         double own = 0, worth = inside ? judge_place(&s->job.tracer, lp_sub3(place, shell->origin), &own) : -0.5;
         if (worth <= best) continue;
         best = worth;
         heading = own;
         s->camera.position = place;
     }
-    turn(s, (lp_vec3){ sin(heading), -tan(EYE_PITCH * LP_DEGREE), -cos(heading) }, (lp_vec3){ 0, 1, 0 }, EYE_FIELD);
+    turn(s, (lp_vec3){ sin(heading), -tan(EYE_PITCH * LP_DEGREE), -cos(heading) }, (lp_vec3){ 0, 1, 0 },
+         EYE_FIELD);
 }
 
 lp_status lp_stage_aim(lp_stage *s, const lp_plan *plan, lp_error *error)
@@ -180,12 +197,15 @@ lp_status lp_stage_aim(lp_stage *s, const lp_plan *plan, lp_error *error)
     const lp_viewpoint_def *given = &o->viewpoint;
     const lp_room_def *room = o->view == LP_VIEW_EYE ? lp_room_get(s->scene, o->room) : NULL;
     lp_level_id level = room ? room->level : o->level.generation ? o->level : choose_level(plan);
-    if ((level.generation && !lp_level_get(s->scene, level)) || (o->view == LP_VIEW_EYE && o->room.generation && !room))
+    if ((level.generation && !lp_level_get(s->scene, level)) ||
+        (o->view == LP_VIEW_EYE && o->room.generation && !room))
         return LP_FAIL(error, LP_STALE_ID, "the picture's level or room was removed; use a current id");
     lp_camera *c = &s->camera;
     lp_box3 box = find_subject(s, plan, level);
     if (o->view == LP_VIEW_CUTAWAY) {
-        double field = 2 * atan(tan(CUTAWAY_FIELD * LP_DEGREE / 2) * lp_min((double)o->width / o->height, 1.6) / 1.6) / LP_DEGREE;
+        double field = 2 *
+                       atan(tan(CUTAWAY_FIELD * LP_DEGREE / 2) * lp_min((double)o->width / o->height, 1.6) / 1.6) /
+                       LP_DEGREE;
         turn(s, (lp_vec3){ 0, -tan(CUTAWAY_PITCH * LP_DEGREE), -1 }, (lp_vec3){ 0, 1, 0 }, field);
         frame(s, box);
     } else if (o->view == LP_VIEW_TOP) {

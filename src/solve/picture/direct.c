@@ -14,7 +14,8 @@ enum { MOST_NEAR = 32, SAMPLED = 16 };
 
 static bool is_small(const lp_lamp *lamp)
 {
-    return lamp->shape == LP_LAMP_POINT || lamp->shape == LP_LAMP_NEAR || (lamp->half_width < SMALL && lamp->half_height < SMALL && lamp->door_depth == 0);
+    return lamp->shape == LP_LAMP_POINT || lamp->shape == LP_LAMP_NEAR ||
+           (lamp->half_width < SMALL && lamp->half_height < SMALL && lamp->door_depth == 0);
 }
 
 static float distance2_between(lp_float3 a, lp_float3 b)
@@ -42,9 +43,12 @@ void lp_choose_sharp_lamps(lp_sources *sources)
     double reaches[SAMPLED];
     lp_numbers list = { reaches, 0, SAMPLED };
     for (; list.count < SAMPLED && sources->lamps.count > 0; list.count++)
-        reaches[list.count] = lp_min(reach_around(sources, &sources->lamps.items[(int64_t)list.count * sources->lamps.count / SAMPLED]), 1e9);
+        reaches[list.count] = lp_min(
+            reach_around(sources, &sources->lamps.items[(int64_t)list.count * sources->lamps.count / SAMPLED]),
+            1e9);
     lp_sort_distinct(&list, -1);
-    LP_EACH (lp_lamp, lamp, sources->lamps) lamp->sharp_within = is_small(lamp) ? (float)lp_max(reaches[SAMPLED / 2], 1) : 0;
+    LP_EACH (lp_lamp, lamp, sources->lamps)
+        lamp->sharp_within = is_small(lamp) ? (float)lp_max(reaches[SAMPLED / 2], 1) : 0;
 }
 
 // GGX with Smith's shadowing and Schlick's Fresnel, for each lux. A lamp with a size blurs it by the angle that it
@@ -57,7 +61,8 @@ static float highlight(const lp_glance *g, lp_float3 toward, float blur)
     float alpha = g->roughness * g->roughness, alpha2 = fminf(alpha * alpha + blur * blur / 4, 1);
     float spread = up * up / length2 * (alpha2 - 1) + 1, grazing = 1 - sqrtf(length2) / 2;
     float fresnel = GLOSS + (1 - GLOSS) * grazing * grazing * grazing * grazing * grazing;
-    float shadowing = light * sqrtf(eye * eye * (1 - alpha2) + alpha2) + eye * sqrtf(light * light * (1 - alpha2) + alpha2);
+    float shadowing =
+        light * sqrtf(eye * eye * (1 - alpha2) + alpha2) + eye * sqrtf(light * light * (1 - alpha2) + alpha2);
     return fresnel * alpha2 / (2 * (float)LP_PI * spread * spread * shadowing);
 }
 
@@ -84,7 +89,8 @@ static void shine(const shiner *s, const lp_lamp *lamp, lp_float3 place, float l
     for (int i = 0; i < count && lamp->sharp_within == 0; i++)
         if (s->glances[i].roughness == 0) wave->strength[i] = 0;
     s->tracer->kernels->shadow(s->tracer->scene, links, true);
-    float size = lamp->sun ? 0.0047F * SUN_DISTANCE : fmaxf((float)lamp->light->radius, (lamp->half_width + lamp->half_height) / 2);
+    float size = lamp->sun ? 0.0047F * SUN_DISTANCE
+                           : fmaxf((float)lamp->light->radius, (lamp->half_width + lamp->half_height) / 2);
     for (int i = 0; i < count; i++) {
         float lux = wave->strength[i] * level;
         if (lux <= 0 || (wave->face[i] >= 0 && !lp_is_pane(s->tracer, wave->face[i]))) continue;
@@ -92,13 +98,18 @@ static void shine(const shiner *s, const lp_lamp *lamp, lp_float3 place, float l
         const lp_glance *g = &s->glances[i];
         lp_float3 toward = lp_column_get(&wave->direction, i);
         if (lamp->table) lux *= (float)lp_lamp_shape_toward(lamp, lp_scale3(lp_widen(toward), -1));
-        float distance2 = distance2_between(place, g->position), share = lamp->sharp_within > 0 ? lp_sharp_share(lamp, distance2) : 0;
-        float gleam = g->roughness > 0 ? highlight(g, toward, size / sqrtf(distance2)) * (lamp->sharp_within > 0 ? share : 1) : 0;
-        s->take(s->user, i, lamp->layer, lp_rgb_scale(lamp->emitter.lumens, lux * share), lp_rgb_scale(lamp->emitter.lumens, lux * gleam));
+        float distance2 = distance2_between(place, g->position),
+              share = lamp->sharp_within > 0 ? lp_sharp_share(lamp, distance2) : 0;
+        float gleam = g->roughness > 0
+                          ? highlight(g, toward, size / sqrtf(distance2)) * (lamp->sharp_within > 0 ? share : 1)
+                          : 0;
+        s->take(s->user, i, lamp->layer, lp_rgb_scale(lamp->emitter.lumens, lux * share),
+                lp_rgb_scale(lamp->emitter.lumens, lux * gleam));
     }
 }
 
-void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance *glances, int count, lp_links *links, lp_take_direct *take, void *user)
+void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance *glances, int count,
+                 lp_links *links, lp_take_direct *take, void *user)
 {
     const shiner s = { &stage->job.tracer, glances, links, take, user };
     lp_box3 box = LP_EMPTY_BOX3;
@@ -115,15 +126,22 @@ void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance
 
     const lp_sky *sky = &moment->outdoors.sky;
     if (sky->direct_normal_lux > 0) {
-        lp_lamp sun = { .emitter = { .exponent = LP_BARE_LAMP, .lumens = moment->sun_hue }, .sun = true, .layer = moment->layers - 1, .sharp_within = 1e18F };
-        shine(&s, &sun, lp_narrow(lp_scale3(sky->sun, SUN_DISTANCE)), (float)(4 * LP_PI * sky->direct_normal_lux) * SUN_DISTANCE * SUN_DISTANCE);
+        lp_lamp sun = { .emitter = { .exponent = LP_BARE_LAMP, .lumens = moment->sun_hue },
+                        .sun = true,
+                        .layer = moment->layers - 1,
+                        .sharp_within = 1e18F };
+        shine(&s, &sun, lp_narrow(lp_scale3(sky->sun, SUN_DISTANCE)),
+              (float)(4 * LP_PI * sky->direct_normal_lux) * SUN_DISTANCE * SUN_DISTANCE);
     }
     const lp_sources *sources = &stage->job.sources;
     for (int32_t i = 0; i < sources->lamps.count && moment->lamps; i++) {
         const lp_lamp *lamp = &sources->lamps.items[i];
         lp_vec3 at = lp_widen(lamp->emitter.position);
         // Among many broad lamps, only the near ones gleam.
-        double reach = lamp->sharp_within > 0 ? lamp->sharp_within : !glossy ? -1 : sources->lamps.count > MOST_NEAR ? 8 : INFINITY;
+        double reach = lamp->sharp_within > 0             ? lamp->sharp_within
+                       : !glossy                          ? -1
+                       : sources->lamps.count > MOST_NEAR ? 8
+                                                          : INFINITY;
         if (lp_max(lp_box3_gap(box, (lp_box3){ at, at }), 0) < reach)
             shine(&s, lamp, lp_lamp_place(sources, lamp, 0, 0), lamp->light->at_dusk ? moment->dusk_level : 1);
     }
@@ -149,7 +167,8 @@ static void shine_on_some(void *context, int index)
     lp_links links = { 0 };
     int32_t first = index * LP_WAVE, count = lp_min_int(LP_WAVE, s->probes->list.count - first);
     for (int i = 0; i < count; i++) {
-        glances[i] = (lp_glance){ s->probes->list.items[first + i].position, s->probes->list.items[first + i].normal, .surface = 0 };
+        glances[i] = (lp_glance){ s->probes->list.items[first + i].position,
+                                  s->probes->list.items[first + i].normal, .surface = 0 };
         s->lux[first + i] = (lp_rgb){ 0 };
     }
     lp_shine_on(s->stage, s->moment, glances, count, &links, take_at_probe, s->lux + first);

@@ -1,4 +1,5 @@
-// What the lamps look like: a ball, a flat face, or a thin rod. They stop no light, so they have a tree of their own.
+// What the lamps look like: a ball, a flat face, or a thin rod. They stop no light, so they have a tree of their
+// own.
 #include "light/beam.h"
 #include "solve/picture/stage.h"
 
@@ -37,7 +38,8 @@ static lp_float3 place_on(const lp_stage *stage, const lp_lamp *lamp, int band, 
         return lp_narrow(lp_along3(lp_along3(centre, side, ROD * c), lp_cross3(axis, side), ROD * s));
     }
     double down = LP_PI * band / BANDS;
-    return lp_narrow(lp_along3(centre, (lp_vec3){ sin(down) * c, cos(down), sin(down) * s }, 1.015 * lamp->light->radius));
+    return lp_narrow(
+        lp_along3(centre, (lp_vec3){ sin(down) * c, cos(down), sin(down) * s }, 1.015 * lamp->light->radius));
 }
 
 static void add_quads(lp_stage *stage, int32_t index, corners *all)
@@ -69,15 +71,18 @@ lp_rgb lp_emitter_luminance(const lp_lamp *lamp, lp_float3 from, lp_float3 way)
     float area = (float)(LP_PI * lamp->light->radius * lamp->light->radius);
     if (is_flat(lamp)) {
         lp_float3 normal = lp_narrow(lp_cross3(lp_widen(lamp->right), lp_widen(lamp->up)));
-        float cosine = lp_inner3(normal, way), distance = lp_inner3(lp_step3(e->position, from, -1), normal) / cosine;
+        float cosine = lp_inner3(normal, way),
+              distance = lp_inner3(lp_step3(e->position, from, -1), normal) / cosine;
         if (!lp_lamp_lets_out(lamp, lp_step3(from, way, distance), lp_narrow(out))) return (lp_rgb){ 0 };
-        area = (lamp->round ? (float)LP_PI : 4) * lamp->half_width * lamp->half_height * fmaxf(fabsf(cosine), 0.01F);
+        area =
+            (lamp->round ? (float)LP_PI : 4) * lamp->half_width * lamp->half_height * fmaxf(fabsf(cosine), 0.01F);
     } else if (is_rod(lamp)) {
         float along = lp_inner3(lamp->half_width > 0 ? lamp->right : lamp->up, way);
         area = 4 * ROD * (lamp->half_width + lamp->half_height) * sqrtf(fmaxf(1 - along * along, 0.01F));
     }
     // The two faces of a two-sided panel are two lamps, and a ray meets the nearer first.
     float versine = 1 + lp_inner3(e->axis, way);
-    float candela = lp_beam_peak(e->exponent) * lp_beam_shape(fmaxf(versine, 0), e->exponent) * (float)lp_lamp_shape_toward(lamp, out);
+    float candela = lp_beam_peak(e->exponent) * lp_beam_shape(fmaxf(versine, 0), e->exponent) *
+                    (float)lp_lamp_shape_toward(lamp, out);
     return lp_rgb_scale(e->lumens, candela / area);
 }

@@ -1,10 +1,10 @@
-// From light to the screen. Automatic exposure does as the eye does: it adapts to the rooms, less than fully, so that
-// dim ones stay dim; it adapts again to the outdoors, which by day is a hundred times brighter; and it takes some of
-// the warmth out of lamplight.
+// From light to the screen. Automatic exposure does as the eye does: it adapts to the rooms, less than fully, so
+// that dim ones stay dim; it adapts again to the outdoors, which by day is a hundred times brighter; and it takes
+// some of the warmth out of lamplight.
 #include "solve/picture/lighting.h"
 
-// A room of this luminance, in cd/m2, is shown as this grey. A tenth of the light shows as 10^-ADAPTS of that, down
-// to the last, below which the eye adapts no further.
+// A room of this luminance, in cd/m2, is shown as this grey. A tenth of the light shows as 10^-ADAPTS of that,
+// down to the last, below which the eye adapts no further.
 #define USUAL_LUMINANCE 100.0
 #define USUAL_GREY 0.26
 #define ADAPTS 0.2
@@ -12,7 +12,7 @@
 
 // On the screen's scale: what white paint in daylight levels off at, and what it is shown as in the open.
 #define CEILING 5.0F
-#define IN_THE_OPEN 2.4
+#define IN_THE_OPEN 3.2
 
 // The grey of the cut tops of walls.
 #define CAP 0.035
@@ -31,15 +31,18 @@ static metering meter(const lp_probes *probes, const lp_moment *m, const lp_rgb 
         for (int32_t i = 0; i < probes->list.count; i++) {
             const lp_probe *p = &probes->list.items[i];
             lp_rgb light = direct[i];
-            for (int32_t layer = 0; layer < m->layers; layer++) lp_rgb_add(&light, lux[(size_t)i * m->layers + layer]);
-            double open = lp_luminance(lux[(size_t)(i + 1) * m->layers - 1]) / (m->outdoors.sky.diffuse_horizontal_lux + 1e-9);
+            for (int32_t layer = 0; layer < m->layers; layer++)
+                lp_rgb_add(&light, lux[(size_t)i * m->layers + layer]);
+            double open = lp_luminance(lux[(size_t)(i + 1) * m->layers - 1]) /
+                          (m->outdoors.sky.diffuse_horizontal_lux + 1e-9);
             double weight = p->pixels * (p->on_ground ? 1e-4 : open > 0.25 ? 0.02 : 1);
             // Half way between the surface's own albedo and a grey card's, so that white walls stay white.
             double luminance = lp_luminance(light) * sqrt(0.3 * (p->on_ground ? 0.2 : p->albedo)) / LP_PI;
             if (pass == 1) weight *= luminance / (luminance + 0.1 * found.key + 1e-30);
             sum += weight * (pass == 0 ? sqrt(luminance) : log(luminance + 1e-30));
             weights += weight;
-            if (pass == 1) lp_rgb_add(&found.light, lp_rgb_scale(light, (float)(weight / (lp_luminance(light) + 1e-20))));
+            if (pass == 1)
+                lp_rgb_add(&found.light, lp_rgb_scale(light, (float)(weight / (lp_luminance(light) + 1e-20))));
         }
         found.key = pass == 0 ? pow(sum / weights, 2) : found.key > 0 ? exp(sum / weights) : 0;
     }
@@ -49,18 +52,22 @@ static metering meter(const lp_probes *probes, const lp_moment *m, const lp_rgb 
 // Only along the line from lamplight to white, so that a coloured lamp keeps its colour.
 static lp_rgb balance_for(lp_rgb light)
 {
-    float warmth = light.r > light.g && light.g > light.b ? fminf(light.r / (light.b + 1e-20F), 8) : 1;
+    float warmth =
+        light.r > light.g && light.g > light.b ? (float)lp_clamp(light.r / (1.3F * light.b + 1e-20F), 1, 6) : 1;
     lp_rgb balance = { powf(warmth, -0.15F), 1, powf(warmth, 0.3F) };
     return lp_rgb_scale(balance, 1 / lp_luminance(balance));
 }
 
-lp_exposure lp_choose_exposure(const lp_stage *stage, const lp_probes *probes, const lp_moment *m, const lp_rgb *direct, const lp_rgb *lux)
+lp_exposure lp_choose_exposure(const lp_stage *stage, const lp_probes *probes, const lp_moment *m,
+                               const lp_rgb *direct, const lp_rgb *lux)
 {
     metering found = meter(probes, m, direct, lux);
     double global = lp_sky_global_lux(&m->outdoors.sky);
     if (stage->options->illuminance) found.key *= LP_PI / 0.3;
     double key = lp_max(found.key > 0 ? found.key : 0.2 * global / LP_PI, DIMMEST);
-    lp_exposure e = { (float)(lp_min(USUAL_GREY * pow(key / USUAL_LUMINANCE, ADAPTS), 0.32) / key), { 1, 1, 1 }, 1, 0, 1, 0 };
+    lp_exposure e = {
+        (float)(lp_min(USUAL_GREY * pow(key / USUAL_LUMINANCE, ADAPTS), 0.32) / key), { 1, 1, 1 }, 1, 0, 1, 0
+    };
     if (lp_is_set(stage->options->exposure)) {
         e.scale = (float)exp2(stage->options->exposure) * LP_SCALE_AT_ZERO;
     } else if (!stage->options->illuminance) {

@@ -13,7 +13,8 @@ typedef struct lp_moment {
 } lp_moment;
 
 // The scene's outdoors, at its own time or at another instant.
-lp_status lp_moment_outdoors(lp_moment *moment, const lp_scene *scene, double instant, const lp_notices *notices, lp_error *error);
+lp_status lp_moment_outdoors(lp_moment *moment, const lp_scene *scene, double instant, const lp_notices *notices,
+                             lp_error *error);
 
 static inline bool lp_moment_has_daylight(const lp_moment *moment)
 {
@@ -33,22 +34,38 @@ void lp_choose_sharp_lamps(lp_sources *sources);
 typedef void lp_take_direct(void *user, int glance, int32_t layer, lp_rgb lux, lp_rgb highlight);
 
 // The sun's beam and the sharp lamps, for up to a wave of glances. `links` is room to work in, zeroed at first.
-void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance *glances, int count, lp_links *links, lp_take_direct *take, void *user);
+void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance *glances, int count,
+                 lp_links *links, lp_take_direct *take, void *user);
 
 // The same at each probe, in lux.
 void lp_shine_on_probes(const lp_stage *stage, const lp_probes *probes, const lp_moment *moment, lp_rgb *lux);
 
 // All the rest at each probe: `lux` is by probe and layer.
-lp_status lp_light_probes(lp_stage *stage, const lp_probes *probes, const lp_moment *moment, lp_rgb *lux, lp_lux_summary *summary, lp_error *error);
+lp_status lp_light_probes(lp_stage *stage, const lp_probes *probes, const lp_moment *moment, lp_rgb *lux,
+                          lp_lux_summary *summary, lp_error *error);
 
-// What has been gathered at a probe so far. Two halves of the rays each give a reading of all its layers together.
+// Gives each portal its view, with about that many scouts in all.
+lp_status lp_find_views(lp_job *job, double scouts, lp_error *error);
+
+// What has come to a probe so far in one way. Two halves of the rays each give a reading of all its layers
+// together.
 typedef struct lp_tally {
     float halves[2], rays;
+    float direct, nearness;
     float noise; // the variance of one ray's reading, pooled with its neighbours'
 } lp_tally;
 
+// Light that has bounced close to a lamp has much the same shadows as the lamp's own. So places that are on two
+// sides of a shadow's edge share less. This is 0 if their direct lux is alike.
+static inline float lp_shade_misfit(float a, float b, float gathered)
+{
+    float step = (a - b) / (a + b + gathered + 1e-30F);
+    return 40 * step * step;
+}
+
 // Smooths the tallies' halves, and with them `lux` if it is not NULL. False if memory ran out.
-bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, const lp_job *job);
+bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, bool linked,
+                      const lp_job *job);
 
 // An exposure of 0 stops.
 #define LP_SCALE_AT_ZERO 0.025F
@@ -64,7 +81,8 @@ typedef struct lp_exposure {
 } lp_exposure;
 
 // `direct` is by probe, and `lux` by probe and layer.
-lp_exposure lp_choose_exposure(const lp_stage *stage, const lp_probes *probes, const lp_moment *moment, const lp_rgb *direct, const lp_rgb *lux);
+lp_exposure lp_choose_exposure(const lp_stage *stage, const lp_probes *probes, const lp_moment *moment,
+                               const lp_rgb *direct, const lp_rgb *lux);
 
 // How much a surface is dimmed for the daylight that it is in, apart from the sun's beam.
 float lp_adaptation(const lp_exposure *exposure, float daylight);
@@ -78,6 +96,7 @@ typedef struct lp_film {
     uint8_t *srgb;
 } lp_film;
 
-lp_status lp_shade_pixels(lp_stage *stage, const lp_probes *probes, const lp_moment *moment, const lp_rgb *lux, const lp_exposure *exposure, const lp_film *film, lp_error *error);
+lp_status lp_shade_pixels(lp_stage *stage, const lp_probes *probes, const lp_moment *moment, const lp_rgb *direct,
+                          const lp_rgb *lux, const lp_exposure *exposure, const lp_film *film, lp_error *error);
 
 #endif

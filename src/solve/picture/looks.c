@@ -27,7 +27,8 @@ static int32_t *link_corners(const lp_shell *shell, lp_arena *arena)
 {
     uint32_t mask = 1;
     while (mask < 3.5 * shell->faces.count) mask = 2 * mask + 1;
-    int32_t *next = LP_NEW(arena, int32_t, 3 * (size_t)shell->faces.count), *first = LP_NEW(arena, int32_t, (size_t)mask + 1);
+    int32_t *next = LP_NEW(arena, int32_t, 3 * (size_t)shell->faces.count),
+            *first = LP_NEW(arena, int32_t, (size_t)mask + 1);
     for (int32_t corner = 0; !arena->failed && corner < 3 * shell->faces.count; corner++) {
         lp_float3 p = corner_of(shell, corner);
         uint32_t at = (uint32_t)lp_hash_number(0, p.x + 1e3 * p.y + 1e6 * p.z) & mask;
@@ -36,7 +37,10 @@ static int32_t *link_corners(const lp_shell *shell, lp_arena *arena)
             if (q.x == p.x && q.y == p.y && q.z == p.z) break;
         }
         next[corner] = first[at] ? next[first[at] - 1] : corner;
-        if (first[at]) next[first[at] - 1] = corner; else first[at] = corner + 1;
+        if (first[at])
+            next[first[at] - 1] = corner;
+        else
+            first[at] = corner + 1;
     }
     return arena->failed ? NULL : next;
 }
@@ -66,7 +70,8 @@ bool lp_stage_smooth(lp_stage *stage)
         const lp_facet *facet = &tracer->facets[face];
         lp_float3 *normals = stage->normals + 3 * (size_t)face;
         bool flat = true;
-        for (int k = 0; k < 3 && facet->area > 1e-12F && (face < shell->first_mesh_face || is_narrow(facet)); k++) {
+        for (int k = 0; k < 3 && facet->area > 1e-12F && (face < shell->first_mesh_face || is_narrow(facet));
+             k++) {
             normals[k] = normal_at(tracer, next, 3 * face + k);
             flat &= lp_inner3(normals[k], facet->normal) > 0.99999F;
         }
@@ -82,7 +87,9 @@ static void halve(lp_pattern *p, lp_arena *arena)
     lp_rgb *texels = p->texels[p->sizes] = LP_NEW(arena, lp_rgb, width * height);
     for (int i = 0; texels && i < 4 * width * height; i++) {
         int x = i % (2 * width), y = i / (2 * width);
-        lp_rgb_add(&texels[y / 2 * width + x / 2], lp_rgb_scale(p->texels[from][y % p->height[from] * p->width[from] + x % p->width[from]], 0.25F));
+        lp_rgb_add(
+            &texels[y / 2 * width + x / 2],
+            lp_rgb_scale(p->texels[from][y % p->height[from] * p->width[from] + x % p->width[from]], 0.25F));
     }
     p->width[p->sizes] = width;
     p->height[p->sizes++] = height;
@@ -91,7 +98,9 @@ static void halve(lp_pattern *p, lp_arena *arena)
 static void make_pattern(lp_pattern *p, const lp_texture_def *texture, lp_arena *arena)
 {
     int count = texture->pixels.count / 3;
-    *p = (lp_pattern){ { LP_NEW(arena, lp_rgb, count) }, { (int)texture->width }, { count / (int)texture->width }, 1 };
+    *p = (lp_pattern){
+        { LP_NEW(arena, lp_rgb, count) }, { (int)texture->width }, { count / (int)texture->width }, 1
+    };
     lp_rgb mean = lp_texture_mean(texture), by_byte[256];
     for (int byte = 0; byte < 256; byte++) {
         float x = lp_color_linear(byte).b + 1e-6F;
@@ -100,7 +109,9 @@ static void make_pattern(lp_pattern *p, const lp_texture_def *texture, lp_arena 
     const uint8_t *bytes = texture->pixels.bytes;
     for (int i = 0; p->texels[0] && i < count; i++, bytes += 3)
         p->texels[0][i] = (lp_rgb){ by_byte[bytes[0]].r, by_byte[bytes[1]].g, by_byte[bytes[2]].b };
-    while (!arena->failed && p->sizes < LP_COUNT(p->texels) && p->width[p->sizes - 1] * p->height[p->sizes - 1] > 1) halve(p, arena);
+    while (!arena->failed && p->sizes < LP_COUNT(p->texels) &&
+           p->width[p->sizes - 1] * p->height[p->sizes - 1] > 1)
+        halve(p, arena);
 }
 
 bool lp_stage_load_patterns(lp_stage *stage)
@@ -113,7 +124,8 @@ bool lp_stage_load_patterns(lp_stage *stage)
         const lp_material_def *material = shell->surfaces.items[i].material;
         lp_texture_id id = lp_texture_find(stage->scene, material ? material->texture : NULL);
         if (!id.generation) continue;
-        if (by_texture[id.slot].sizes == 0) make_pattern(&by_texture[id.slot], lp_texture_get(stage->scene, id), arena);
+        if (by_texture[id.slot].sizes == 0)
+            make_pattern(&by_texture[id.slot], lp_texture_get(stage->scene, id), arena);
         stage->patterns[i] = &by_texture[id.slot];
     }
     return !arena->failed;
@@ -128,7 +140,9 @@ static lp_rgb texel_at(const lp_pattern *p, int size, lp_vec2 at)
     lp_rgb sum = { 0 };
     for (int k = 0; k < 4; k++) {
         double share = (k & 1 ? x - column : 1 + column - x) * (k & 2 ? y - row : 1 + row - y);
-        lp_rgb_add(&sum, lp_rgb_scale(p->texels[size][(row + (k >> 1)) % height * width + (column + (k & 1)) % width], (float)share));
+        lp_rgb_add(&sum,
+                   lp_rgb_scale(p->texels[size][(row + (k >> 1)) % height * width + (column + (k & 1)) % width],
+                                (float)share));
     }
     return sum;
 }
@@ -149,13 +163,17 @@ static void pattern_albedo(const lp_stage *stage, int32_t face, lp_vec3 p, const
 {
     const lp_shell *shell = &stage->job.shell;
     const lp_pattern *pattern = stage->patterns[g->surface];
-    const double *uv = shell->uvs && face >= shell->first_mesh_face ? shell->uvs[face - shell->first_mesh_face] : NULL;
+    const double *uv =
+        shell->uvs && face >= shell->first_mesh_face ? shell->uvs[face - shell->first_mesh_face] : NULL;
     lp_vec2 at = { 0 };
     for (int k = 0; uv && k < 6; k += 2) at = lp_along(at, (lp_vec2){ uv[k], uv[k + 1] }, shares[k / 2]);
-    double density = uv ? fabs((uv[2] - uv[0]) * (uv[5] - uv[1]) - (uv[4] - uv[0]) * (uv[3] - uv[1])) / (2 * stage->job.tracer.facets[face].area)
-                        : lay_flat(shell->surfaces.items[g->surface].material, lp_add3(p, shell->origin), lp_widen(g->normal), &at);
+    double density = uv ? fabs((uv[2] - uv[0]) * (uv[5] - uv[1]) - (uv[4] - uv[0]) * (uv[3] - uv[1])) /
+                              (2 * stage->job.tracer.facets[face].area)
+                        : lay_flat(shell->surfaces.items[g->surface].material, lp_add3(p, shell->origin),
+                                   lp_widen(g->normal), &at);
     // A pixel is the mean of its corners, so each stands for less than a pixel's worth of texels.
-    double texels = 0.5 * density * pattern->width[0] * pattern->height[0] * g->pixel * g->pixel / lp_max(-lp_inner3(g->normal, g->way), 0.05);
+    double texels = 0.5 * density * pattern->width[0] * pattern->height[0] * g->pixel * g->pixel /
+                    lp_max(-lp_inner3(g->normal, g->way), 0.05);
     double size = lp_clamp(0.5 * log2(texels + 1e-9), 0, pattern->sizes - 1);
     int finer = (int)size;
     lp_rgb texel = lp_rgb_scale(texel_at(pattern, finer, at), (float)(1 + finer - size));
@@ -171,7 +189,8 @@ void lp_stage_dress(const lp_stage *stage, int32_t face, lp_vec3 at, lp_glance *
     lp_vec3 offsets[3], flat = lp_widen(g->normal), bent = { 0 }, lift = { 0 };
     double shares[3], sum = 1e-30;
     for (int k = 0; k < 3; k++) offsets[k] = lp_sub3(lp_face_corner(&stage->job.shell, face, k), at);
-    for (int k = 0; k < 3; k++) sum += shares[k] = fabs(lp_dot3(lp_cross3(offsets[(k + 1) % 3], offsets[(k + 2) % 3]), flat));
+    for (int k = 0; k < 3; k++)
+        sum += shares[k] = fabs(lp_dot3(lp_cross3(offsets[(k + 1) % 3], offsets[(k + 2) % 3]), flat));
     for (int k = 0; k < 3; k++) shares[k] /= sum;
     if (stage->patterns[g->surface]) pattern_albedo(stage, face, at, shares, g);
     if (!curved) return;

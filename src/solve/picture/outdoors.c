@@ -25,7 +25,8 @@ static bool needs_rig(const lp_scene *scene, const lp_outdoors *outdoors)
     return lp_scene_wants_daylight(scene) || scene->stores[LP_LIGHTS].count == 0;
 }
 
-lp_status lp_moment_outdoors(lp_moment *m, const lp_scene *scene, double instant, const lp_notices *notices, lp_error *error)
+lp_status lp_moment_outdoors(lp_moment *m, const lp_scene *scene, double instant, const lp_notices *notices,
+                             lp_error *error)
 {
     lp_scene then = *scene;
     lp_settings settings = *scene->settings;
@@ -42,9 +43,14 @@ lp_status lp_moment_outdoors(lp_moment *m, const lp_scene *scene, double instant
         settings.sky.sun_elevation = asin(sun.y) / LP_DEGREE;
         settings.site.heading = 0;
         LP_TRY(lp_scene_outdoors(&then, &m->outdoors, error));
-        lp_tell(notices, LP_NOTICE_ASSUMED, "a high sun from the lower left of the page, with no site and time to go by; --sky none leaves it out");
+        lp_tell(notices, LP_NOTICE_ASSUMED,
+                "a high sun from the lower left of the page, with no site and time to go by; --sky none leaves it "
+                "out");
     }
-    const lp_lighting *rig = &m->outdoors.lighting;
+    lp_lighting *rig = &m->outdoors.lighting;
+    // A sky with no rig has the same haze as any other.
+    rig->fog.present = true;
+    *rig = lp_lighting_for_building(*rig, 0);
     m->sky_hue = tint(rig->hemisphere.sky, rig->sky.present ? SKY_TINT : 0);
     m->sun_hue = tint(rig->sun.color, SUN_TINT);
     lp_material_def ground = LP_MATERIAL(NULL, settings.ground.reflectance, LP_UNSET);
@@ -68,15 +74,17 @@ lp_rgb lp_moment_sky(const lp_moment *m, lp_float3 ray)
     }
     lp_rgb luminance = lp_rgb_scale(hue, (float)lp_sky_luminance(sky, way));
     if (ray.y >= 0 && 1 - lp_dot3(way, sky->sun) < SUN_VERSINE)
-        lp_rgb_add(&luminance, lp_rgb_scale(m->sun_hue, (float)(sky->direct_normal_lux / (2 * LP_PI * SUN_VERSINE))));
+        lp_rgb_add(&luminance,
+                   lp_rgb_scale(m->sun_hue, (float)(sky->direct_normal_lux / (2 * LP_PI * SUN_VERSINE))));
     return luminance;
 }
 
 float lp_moment_haze(const lp_moment *m, float distance)
 {
-    // A sky with no rig has the same haze as any other.
-    lp_lighting rig = m->outdoors.lighting;
-    rig.fog.present = true;
-    if (!m->outdoors.lighting.fog.present) rig = lp_lighting_for_building(rig, 0);
-    return (float)lp_clamp((distance - rig.fog.near_distance) / (rig.fog.far_distance - rig.fog.near_distance), 0, 1);
+    const lp_lighting *rig = &m->outdoors.lighting;
+    // Even in the logarithm of the distance, since all but the start of that range is within a pixel of the
+    // horizon.
+    if (distance <= rig->fog.near_distance) return 0;
+    return (float)lp_min(
+        log(distance / rig->fog.near_distance) / log(rig->fog.far_distance / rig->fog.near_distance), 1);
 }

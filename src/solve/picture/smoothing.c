@@ -1,72 +1,111 @@
-// Evens out the probes' noise by letting light flow along their ties. It flows less where two differ by more than
-// their noise explains, so it fades away as the rays grow in number. Every layer flows alike, so they still add up.
+// Evens out the probes' noise by letting light flow along their ties. It flows less between two that are placed
+// differently, or that differ by more than their noise explains; so it fades away as the rays grow in number.
+// Every layer flows alike, so they still add up.
 #include "solve/picture/lighting.h"
-
-#include <stdlib.h>
-
-static float E(const char *n, float d) { return getenv(n) ? (float)atof(getenv(n)) : d; }
 
 enum { PROBES_IN_TASK = 1024 };
 
+// The figures gave the least error against converged pictures.
+typedef struct manner {
+    float of_nearness, of_shade; // the weights of those misfits
+    float tolerance, fading;     // at first, and what each pass leaves of it
+    int passes;                  // an even number
+} manner;
+
+static const manner for_gathered = { 50, 0.05F, 2.2F, 0.75F, 10 }, for_linked = { 300, 0.5F, 3.5F, 0.7F, 6 };
+
+// A probe's two halves, and their mean's variance before any smoothing.
+typedef struct reading {
+    float halves[2], variance;
+} reading;
+
 typedef struct smoother {
     const lp_probes *probes;
-    const lp_tally *from;
-    lp_tally *to;
+    const lp_tally *tallies;
+    float (*conductances)[LP_TIES];
+    const reading *from;
+    reading *to;
     const lp_rgb *lux_from;
     lp_rgb *lux_to;
+    const manner *manner;
     int32_t layers;
     float tolerance; // the square of how many standard deviations halve the flow
-    float bend;
 } smoother;
 
-static float flow_between(const smoother *s, int32_t own, int32_t other)
+static void find_conductances(void *context, int index)
 {
-    const lp_probe *a = &s->probes->list.items[own], *b = &s->probes->list.items[other];
-    const lp_tally *p = &s->from[own], *q = &s->from[other];
-    float step = (p->halves[0] + p->halves[1] - q->halves[0] - q->halves[1]) / 2;
-    float allowed = s->tolerance * (p->noise / p->rays + q->noise / q->rays) + 1e-30F;
-    lp_float3 apart = lp_step3(a->position, b->position, -1);
-    float misfit = 0.2F * lp_inner3(apart, apart) / (a->width * a->width) + s->bend * (1 - lp_inner3(a->normal, b->normal));
-    return allowed / (allowed + step * step) / (1 + misfit) * 2 * q->rays / (p->rays + q->rays);
+    const smoother *s = context;
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count);
+         i++) {
+        const lp_probe *a = &s->probes->list.items[i];
+        const lp_tally *p = &s->tallies[i];
+        s->to[i] = (reading){ { p->halves[0], p->halves[1] }, p->noise / p->rays };
+        for (int k = 0; k < a->tie_count; k++) {
+            const lp_tally *q = &s->tallies[a->ties[k]];
+            float step = (p->nearness - q->nearness) / (1.05F - fmaxf(p->nearness, q->nearness));
+            float misfit =
+                a->misfits[k] + s->manner->of_nearness * step * step +
+                s->manner->of_shade * lp_shade_misfit(p->direct, q->direct, (p->halves[0] + q->halves[1]) / 2);
+            s->conductances[i][k] = 2 * q->rays / ((1 + misfit) * (p->rays + q->rays));
+        }
+    }
 }
 
 static void smooth_some(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count); i++) {
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count);
+         i++) {
         const lp_probe *probe = &s->probes->list.items[i];
-        float flows[LP_TIES], total = 0;
-        for (int k = 0; k < probe->tie_count; k++) total += flows[k] = flow_between(s, i, probe->ties[k]);
-        // A fixed divisor keeps the flow the same both ways, so that a bright speck is spread and not lost.
-        float scale = 1 / fmaxf(total + 0.5F, 7), kept = 1 - total * scale;
-        lp_tally tally = s->from[i];
-        for (int half = 0; half < 2; half++) {
-            tally.halves[half] *= kept;
-            for (int k = 0; k < probe->tie_count; k++) tally.halves[half] += flows[k] * scale * s->from[probe->ties[k]].halves[half];
+        const reading own = s->from[i];
+        float flows[LP_TIES], total = 0, gains[2] = { 0 };
+        for (int k = 0; k < probe->tie_count; k++) {
+            const reading *other = &s->from[probe->ties[k]];
+            float first = other->halves[0] - own.halves[0], second = other->halves[1] - own.halves[1];
+            float allowed = s->tolerance * (own.variance + other->variance) + 1e-30F;
+            total += flows[k] =
+                s->conductances[i][k] * allowed / (allowed + (first + second) * (first + second) / 4);
+            gains[0] += flows[k] * first;
+            gains[1] += flows[k] * second;
         }
-        s->to[i] = tally;
+        // A fixed divisor keeps the flow the same both ways, so that a bright speck is spread and not lost.
+        float scale = 1 / fmaxf(total + 0.5F, 6.5F);
+        s->to[i] =
+            (reading){ { own.halves[0] + scale * gains[0], own.halves[1] + scale * gains[1] }, own.variance };
         if (!s->lux_to) continue;
         lp_rgb *to = s->lux_to + (size_t)i * s->layers;
-        for (int32_t layer = 0; layer < s->layers; layer++) to[layer] = lp_rgb_scale(s->lux_from[(size_t)i * s->layers + layer], kept);
+        for (int32_t layer = 0; layer < s->layers; layer++)
+            to[layer] = lp_rgb_scale(s->lux_from[(size_t)i * s->layers + layer], 1 - total * scale);
         for (int k = 0; k < probe->tie_count; k++)
             for (int32_t layer = 0; layer < s->layers; layer++)
-                lp_rgb_add(&to[layer], lp_rgb_scale(s->lux_from[(size_t)probe->ties[k] * s->layers + layer], flows[k] * scale));
+                lp_rgb_add(&to[layer], lp_rgb_scale(s->lux_from[(size_t)probe->ties[k] * s->layers + layer],
+                                                    flows[k] * scale));
     }
 }
 
-bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, const lp_job *job)
+bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, bool linked,
+                      const lp_job *job)
 {
     lp_arena arena = lp_arena_on(&job->arena.allocator);
-    int32_t count = probes->list.count;
-    lp_tally *both[2] = { tallies, LP_NEW(&arena, lp_tally, count) };
+    int32_t count = probes->list.count, tasks = (count + PROBES_IN_TASK - 1) / PROBES_IN_TASK;
+    reading *both[2] = { LP_NEW(&arena, reading, count), LP_NEW(&arena, reading, count) };
     lp_rgb *both_lux[2] = { lux, lux ? LP_NEW(&arena, lp_rgb, (size_t)count * layers) : NULL };
-    int passes = (int)E("PASSES", 8);
-    float tolerance = E("TOL", 4);
-    for (int pass = 0; pass < passes && !arena.failed; pass++, tolerance *= E("FADE", 0.6F)) {
-        smoother s = { probes, both[pass % 2], both[!(pass % 2)], both_lux[pass % 2], both_lux[!(pass % 2)], layers, tolerance, E("BEND", 30) };
-        lp_run_tasks(&job->options->tasks, (count + PROBES_IN_TASK - 1) / PROBES_IN_TASK, smooth_some, &s);
-    }
+    smoother s = {
+        probes,        tallies,          lp_arena_allocate(&arena, (size_t)count, sizeof *s.conductances),
+        .to = both[0], .layers = layers, .manner = linked ? &for_linked : &for_gathered
+    };
+    s.tolerance = s.manner->tolerance;
     bool done = !arena.failed;
+    if (done) lp_run_tasks(&job->options->tasks, tasks, find_conductances, &s);
+    for (int pass = 0; pass < s.manner->passes && done; pass++, s.tolerance *= s.manner->fading) {
+        s.from = both[pass % 2];
+        s.to = both[!(pass % 2)];
+        s.lux_from = both_lux[pass % 2];
+        s.lux_to = both_lux[!(pass % 2)];
+        lp_run_tasks(&job->options->tasks, tasks, smooth_some, &s);
+    }
+    for (int32_t i = 0; i < count && done; i++)
+        for (int half = 0; half < 2; half++) tallies[i].halves[half] = both[0][i].halves[half];
     lp_arena_clear(&arena);
     return done;
 }

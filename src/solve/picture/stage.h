@@ -52,6 +52,7 @@ typedef struct lp_glance {
     float roughness; // 0 if it has no highlights
     float distance;  // from the camera
     float pixel;     // how wide one is here, facing the camera
+    float clearance; // 1 unless it is in a slot: then less, as what faces it is nearer
     int32_t surface; // or one of the three above
     int32_t sample;
 } lp_glance;
@@ -77,23 +78,17 @@ typedef struct lp_batch {
     lp_flash flashes[2 * LP_WAVE];
     float travelled[2][LP_WAVE]; // by sample: its own ray, and its reflection
     int count, glance_count, flash_count;
+    int32_t cell; // of the level that is cut: the last that a sample started in
+    lp_point cell_corners[3];
 } lp_batch;
 
 // Follows the samples, which have their x and y. A batch must start out zeroed.
 void lp_stage_look(const lp_stage *stage, lp_batch *batch);
 
+// Fills in the glances' clearances. `links` is room to work in.
+void lp_stage_feel(const lp_stage *stage, lp_batch *batch, lp_links *links);
+
 // Bends a glance's normal as its face curves, and patterns its albedo. `at` is on the face.
 void lp_stage_dress(const lp_stage *stage, int32_t face, lp_vec3 at, lp_glance *glance);
-
-static inline float lp_inner3(lp_float3 a, lp_float3 b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-// a + k direction
-static inline lp_float3 lp_step3(lp_float3 a, lp_float3 direction, float k)
-{
-    return (lp_float3){ a.x + k * direction.x, a.y + k * direction.y, a.z + k * direction.z };
-}
 
 #endif
