@@ -36,7 +36,7 @@ TEST(by_night_it_agrees_with_the_referee)
 {
     check_picture(open_json("{'lumenplan': 1, " LEVEL(
                       TABLE) ", 'lights': [" BULB ", {'kind': 'rect', 'position': [3.4, 2.3, 2.4], 'half_width': "
-                                                  "0.3, 'half_height': 0.3, 'lumens': 500}]}"),
+                             "0.3, 'half_height': 0.3, 'lumens': 500}]}"),
                   (lp_vec3){ 3.8, 1.5, 2.8 }, (lp_vec3){ 1, 0.4, 0.8 }, 2048);
 }
 
@@ -88,7 +88,7 @@ TEST(no_light_crosses_a_wall_or_a_hidden_ceiling)
 {
     home h =
         open_json("{'lumenplan': 1, " SUN ", 'levels': [{'height': 2.5, 'rooms': [{'outline': [[0, 0], [2, 0], "
-                                          "[2, 3], [0, 3]]}, {'outline': [[2, 0], [4, 0], [4, 3], [2, 3]]}], "
+                  "[2, 3], [0, 3]]}, {'outline': [[2, 0], [4, 0], [4, 3], [2, 3]]}], "
                   "'openings': [{'kind': 'door', 'at': [2, 1], 'width': 1, 'open': 0}]}], 'lights': [" BULB "]}");
     lp_picture_options options = small_picture(801, 600);
     options.view = LP_VIEW_TOP;

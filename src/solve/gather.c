@@ -59,10 +59,8 @@ static bool look_past(gatherer *g, const lp_landing *landing, int i, int to, int
                      wave->tag[i],
                      1,
                      close ? LP_CLOSE_TO_SPOT / (distance * distance + 1e-12F) : 0 };
-    lp_link_sources(&g->linker, &s,
-                    g->linker.scouts ? (g->linker.colors ? PICTURE_SHADOW_RAYS : CLOSE_SHADOW_RAYS) / 2
-                                     : (g->linker.colors ? PICTURE_SHADOW_RAYS : CLOSE_SHADOW_RAYS),
-                    false);
+    float rays = g->linker.colors ? PICTURE_SHADOW_RAYS : CLOSE_SHADOW_RAYS;
+    lp_link_sources(&g->linker, &s, g->linker.scouts ? rays / 2 : rays, false);
     if (g->linker.scouts)
         lp_look_for_sun(g->linker.scouts, (lp_errand){ s.position, s.weight, s.tag, -1 }, s.normal,
                         (int32_t)(SUN_RAYS * g->landings / ++g->looks), close ? LP_BY_PORTAL : LP_BY_COOL_PORTAL);

@@ -6,9 +6,11 @@
 #include <string.h>
 
 // These are at the usual error, and go as its inverse square: the light paths for each patch, the scouts for the
-// views, and the most rays in all.
+// views, the least rays for the average probe, and the most in all. There is a least because, on plain walls, less
+// noise than the error allows can be seen.
 #define PATHS_EACH 10.0
 #define SCOUTS 6e5
+#define LEAST_RAYS 40.0
 #define MOST_RAYS 4e7
 
 // These go as its inverse: a probe's first rays in each half; and as its root: a patch's size, in free paths.
@@ -16,10 +18,13 @@
 #define FINENESS 0.1
 
 // The share of the error that is allowed to the noise; the rest is for the blur.
-#define NOISE_SHARE 0.5
+#define NOISE_SHARE 0.48
 
 // In a probe's widths: what is nearer than this shades it, and not its neighbours.
 #define NEAR 6.0F
+
+// How many times brighter than all those around it a reading may be.
+#define FREAK 5.0F
 
 // A round may multiply a probe's rays by this much, since one lucky ray can make it seem to need far more.
 #define FASTEST_GROWTH 7.0
@@ -105,10 +110,22 @@ static float mean_of(const lp_tally *t)
     return (t->halves[0] + t->halves[1]) / 2;
 }
 
-// Of its mean.
-static float variance_of(const lp_tally *t)
+// Now and then one ray finds the inside of a lamp's shade, and would make a blotch. So a half is held to a few
+// times the brightest of all the other readings around it, which cuts off less and less as the rays grow in
+// number.
+static lp_tally without_freak(const lighter *l, int way, int32_t i)
 {
-    return (t->halves[0] - t->halves[1]) * (t->halves[0] - t->halves[1]) / 4;
+    const lp_probe *probe = &l->probes->list.items[i];
+    lp_tally own = l->tallies[way][i];
+    int high = own.halves[1] > own.halves[0];
+    float around = 0;
+    for (int k = 0; k < probe->tie_count; k++) {
+        const lp_tally *a = &l->tallies[GATHERED][probe->ties[k]], *b = &l->tallies[LINKED][probe->ties[k]];
+        around = fmaxf(around, fmaxf(a->halves[0] + b->halves[0], a->halves[1] + b->halves[1]) / a->rays);
+    }
+    float usual = fmaxf(around + lp_luminance(l->direct[i]), own.halves[!high] / own.rays);
+    if (probe->tie_count >= 4 && usual > 0) own.halves[high] = fminf(own.halves[high], FREAK * usual * own.rays);
+    return own;
 }
 
 // Two halves say little of one probe's noise, so its neighbours' count too; and likewise their stray light.
@@ -122,14 +139,14 @@ static void take_stock(const lighter *l)
             float weight = k < probe->tie_count ? 1 / (1 + probe->misfits[k]) : 1,
                   share = weight / l->tallies[0][other].rays;
             for (int way = 0; way < WAYS; way++) {
-                noise[way] += share * variance_of(&l->tallies[way][other]);
+                noise[way] += share * lp_tally_variance(&l->tallies[way][other]);
                 all += mean_of(&l->tallies[way][other]);
             }
             stray += l->stray[other];
             weights += weight;
         }
         for (int way = 0; way < WAYS; way++) {
-            const lp_tally *own = &l->tallies[way][i];
+            const lp_tally held = without_freak(l, way, i), *own = &held;
             l->smooth[way][i] = (lp_tally){ { own->halves[0] / own->rays, own->halves[1] / own->rays },
                                             own->rays,
                                             lp_luminance(l->direct[i]),
@@ -153,7 +170,7 @@ static double luminance_at(const lighter *l, int32_t i)
 
 static float variance_at(const lighter *l, int32_t i)
 {
-    return variance_of(&l->smooth[GATHERED][i]) + variance_of(&l->smooth[LINKED][i]);
+    return lp_tally_variance(&l->smooth[GATHERED][i]) + lp_tally_variance(&l->smooth[LINKED][i]);
 }
 
 // Gives the mean relative variance of the smoothed light, and each group's worth. An error is measured against a
@@ -203,7 +220,7 @@ static void plan_round(const lighter *l, double total)
 static lp_status run_rounds(lighter *l, lp_lux_summary *summary, lp_error *error)
 {
     double asked = l->job.options->error, allowed = pow(NOISE_SHARE * asked, 2), variance = 0;
-    double most = MOST_RAYS * l->effort;
+    double most = MOST_RAYS * l->effort, least = LEAST_RAYS * l->effort * l->count;
     for (int32_t group = 0; group < l->groups; group++)
         l->rays[group] = (int32_t)lp_max(FIRST_RAYS * sqrt(l->effort * lp_max(2e4 / l->count, 1)), 2);
     for (bool more = true; more;) {
@@ -215,10 +232,10 @@ static lp_status run_rounds(lighter *l, lp_lux_summary *summary, lp_error *error
         variance = judge(l);
         l->job.progress.error = sqrt(variance) / NOISE_SHARE;
         more = l->round == 1 ? variance > 0
-                             : variance > 1.1 * allowed && l->total_rays < 0.8 * most && l->round < MOST_ROUNDS;
-        if (more)
-            plan_round(l,
-                       lp_min(l->total_rays * lp_clamp(variance / allowed, 1.5, l->round == 1 ? 2.5 : 12), most));
+                             : (variance > 1.1 * allowed || l->total_rays < 0.8 * least) &&
+                                   l->total_rays < 0.8 * most && l->round < MOST_ROUNDS;
+        double growth = lp_max(variance / allowed, lp_max(least / l->total_rays, 1.3));
+        if (more) plan_round(l, lp_min(l->total_rays * lp_min(growth, l->round == 1 ? 2.5 : 12), most));
     }
     summary->error = lp_max(summary->error, l->job.progress.error);
     summary->light_paths += (int64_t)l->cache.paths;
@@ -285,8 +302,11 @@ static lp_status solve(lighter *l, lp_lux_summary *summary, lp_error *error)
     take_stock(l);
     size_t values = (size_t)l->count * job->layers;
     for (int way = 0; way < WAYS; way++) {
-        for (size_t i = 0; i < values; i++)
-            l->lux[way][i] = lp_rgb_scale(l->lux[way][i], 1 / l->tallies[way][i / job->layers].rays);
+        for (size_t i = 0; i < values; i++) {
+            float sum = mean_of(&l->tallies[way][i / job->layers]);
+            l->lux[way][i] =
+                lp_rgb_scale(l->lux[way][i], sum > 0 ? mean_of(&l->smooth[way][i / job->layers]) / sum : 0);
+        }
         if (!lp_smooth_probes(l->probes, l->smooth[way], l->lux[way], job->layers, way == LINKED, job))
             return LP_OUT_OF_MEMORY(error);
     }

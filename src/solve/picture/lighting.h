@@ -55,6 +55,12 @@ typedef struct lp_tally {
     float noise; // the variance of one ray's reading, pooled with its neighbours'
 } lp_tally;
 
+// Of the mean of its halves.
+static inline float lp_tally_variance(const lp_tally *t)
+{
+    return (t->halves[0] - t->halves[1]) * (t->halves[0] - t->halves[1]) / 4;
+}
+
 // Light that has bounced close to a lamp has much the same shadows as the lamp's own. So places that are on two
 // sides of a shadow's edge share less. This is 0 if their direct lux is alike.
 static inline float lp_shade_misfit(float a, float b, float gathered)

@@ -3,7 +3,7 @@
 // Every layer flows alike, so they still add up.
 #include "solve/picture/lighting.h"
 
-enum { PROBES_IN_TASK = 1024 };
+enum { PROBES_IN_TASK = 1024, OPEN_PASSES = 10 };
 
 // The figures gave the least error against converged pictures.
 typedef struct manner {
@@ -39,7 +39,7 @@ static void find_conductances(void *context, int index)
          i++) {
         const lp_probe *a = &s->probes->list.items[i];
         const lp_tally *p = &s->tallies[i];
-        s->to[i] = (reading){ { p->halves[0], p->halves[1] }, p->noise / p->rays };
+        s->to[i] = (reading){ { p->halves[0], p->halves[1] }, fmaxf(p->noise / p->rays, lp_tally_variance(p)) };
         for (int k = 0; k < a->tie_count; k++) {
             const lp_tally *q = &s->tallies[a->ties[k]];
             float step = (p->nearness - q->nearness) / (1.05F - fmaxf(p->nearness, q->nearness));
@@ -51,6 +51,19 @@ static void find_conductances(void *context, int index)
     }
 }
 
+// Where nothing is near, light changes slowly and the least blotch shows. So the last passes go on there alone.
+static void keep_to_the_open(void *context, int index)
+{
+    const smoother *s = context;
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count);
+         i++) {
+        const lp_probe *probe = &s->probes->list.items[i];
+        for (int k = 0; k < probe->tie_count; k++)
+            s->conductances[i][k] *= (float)lp_clamp(
+                (0.18 - fmaxf(s->tallies[i].nearness, s->tallies[probe->ties[k]].nearness)) / 0.08, 0, 1);
+    }
+}
+
 static void smooth_some(void *context, int index)
 {
     const smoother *s = context;
@@ -58,7 +71,7 @@ static void smooth_some(void *context, int index)
          i++) {
         const lp_probe *probe = &s->probes->list.items[i];
         const reading own = s->from[i];
-        float flows[LP_TIES], total = 0, gains[2] = { 0 };
+        float flows[LP_TIES], total = 0, doubt = 0, gains[2] = { 0 };
         for (int k = 0; k < probe->tie_count; k++) {
             const reading *other = &s->from[probe->ties[k]];
             float first = other->halves[0] - own.halves[0], second = other->halves[1] - own.halves[1];
@@ -66,12 +79,13 @@ static void smooth_some(void *context, int index)
             total += flows[k] =
                 s->conductances[i][k] * allowed / (allowed + (first + second) * (first + second) / 4);
             gains[0] += flows[k] * first;
+            doubt += flows[k] * (other->variance - own.variance);
             gains[1] += flows[k] * second;
         }
         // A fixed divisor keeps the flow the same both ways, so that a bright speck is spread and not lost.
         float scale = 1 / fmaxf(total + 0.5F, 6.5F);
-        s->to[i] =
-            (reading){ { own.halves[0] + scale * gains[0], own.halves[1] + scale * gains[1] }, own.variance };
+        s->to[i] = (reading){ { own.halves[0] + scale * gains[0], own.halves[1] + scale * gains[1] },
+                              own.variance + scale * doubt };
         if (!s->lux_to) continue;
         lp_rgb *to = s->lux_to + (size_t)i * s->layers;
         for (int32_t layer = 0; layer < s->layers; layer++)
@@ -97,7 +111,9 @@ bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, i
     s.tolerance = s.manner->tolerance;
     bool done = !arena.failed;
     if (done) lp_run_tasks(&job->options->tasks, tasks, find_conductances, &s);
-    for (int pass = 0; pass < s.manner->passes && done; pass++, s.tolerance *= s.manner->fading) {
+    for (int pass = 0; pass < s.manner->passes + (lux ? OPEN_PASSES : 0) && done;
+         pass++, s.tolerance *= pass < s.manner->passes ? s.manner->fading : 1) {
+        if (pass == s.manner->passes) lp_run_tasks(&job->options->tasks, tasks, keep_to_the_open, &s);
         s.from = both[pass % 2];
         s.to = both[!(pass % 2)];
         s.lux_from = both_lux[pass % 2];
