@@ -84,6 +84,7 @@ typedef struct lp_material_def {
     const char *id;
     double reflectance;   // 0 to 1, or LP_UNSET to take it from `color`
     lp_color color;       // with a reflectance too, only its hue counts
+    bool mirror;          // in pictures only
     double transmittance; // head-on, or LP_UNSET
 
     // How it looks in a picture. Light leaves it as it would a matt surface of the colour above.
@@ -91,7 +92,6 @@ typedef struct lp_material_def {
     lp_vec2 texture_size;    // of one tile, across and down, where a mesh does not say how it lies
     double texture_rotation; // anticlockwise
     double roughness;        // of its highlights, from 0.02 to 1; LP_UNSET: it has none
-    bool mirror;
 } lp_material_def;
 
 typedef struct lp_texture_def {

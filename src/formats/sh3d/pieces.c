@@ -151,8 +151,8 @@ static lp_mesh_parts merge_parts(lp_piece *piece)
                 lp_vec3 at = lp_place_point(&piece->placement, p->corners[i]);
                 const double along[3] = { at.x, at.y, at.z };
                 for (int k = 0; k < 3; k++)
-                    triangles.items[triangles.count++] =
-                        (double)(int64_t)(along[k] * 1e5 + copysign(0.5, along[k])) / 1e5;
+                    LP_PUSH(&piece->arena, &triangles,
+                            (double)(int64_t)(along[k] * 1e5 + copysign(0.5, along[k])) / 1e5);
                 for (int k = 0; p->uvs && k < 2; k++) LP_PUSH(&piece->arena, &uvs, p->uvs[2 * i + k]);
             }
             p->count = 0;

@@ -72,6 +72,7 @@ typedef struct shiner {
     lp_links *links;
     lp_take_direct *take;
     void *user;
+    int count;
 } shiner;
 
 // A broad lamp's light comes by the probes, and here it gives only its highlight.
@@ -79,7 +80,7 @@ static void shine(const shiner *s, const lp_lamp *lamp, lp_float3 place, float l
 {
     lp_links *links = s->links;
     lp_wave *wave = &links->wave;
-    const int count = wave->count;
+    const int count = s->count;
     for (int i = 0; i < count; i++) {
         lp_column_set(&links->emitter, i, place);
         lp_column_set(&links->axis, i, lamp->emitter.axis);
@@ -111,7 +112,7 @@ static void shine(const shiner *s, const lp_lamp *lamp, lp_float3 place, float l
 void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance *glances, int count,
                  lp_links *links, lp_take_direct *take, void *user)
 {
-    const shiner s = { &stage->job.tracer, glances, links, take, user };
+    const shiner s = { &stage->job.tracer, glances, links, take, user, count };
     lp_box3 box = LP_EMPTY_BOX3;
     bool glossy = false;
     for (int i = 0; i < count; i++) {

@@ -22,7 +22,7 @@ static inline bool lp_moment_has_daylight(const lp_moment *moment)
 }
 
 // The luminance of the sky along a ray; or of the haze, for one that goes down.
-lp_rgb lp_moment_sky(const lp_moment *moment, lp_float3 way);
+lp_rgb lp_moment_sky(const lp_moment *m, lp_float3 ray);
 
 // How much of the ground the haze hides at a distance.
 float lp_moment_haze(const lp_moment *moment, float distance);

@@ -102,11 +102,9 @@ static float add_gathered(worker *w, const lp_glance *g, float direct, lp_rgb *r
     for (int k = 0; k <= own->tie_count; k++) {
         const lp_probe *p = k < own->tie_count ? &all[own->ties[k]] : own;
         shares[count] = share_of(p, g, reach2) + (p == own ? 1e-3F * p->width * p->width : 0);
-        if (shares[count] > 0)
-            total += shares[count] /=
-                1 + lp_shade_misfit(direct, lp_luminance(sh->direct[p - all]), 0.2F * direct);
-        lux[count] = sh->lux + (p - all) * layers;
-        count += shares[count] > 0;
+        if (!(shares[count] > 0)) continue;
+        total += shares[count] /= 1 + lp_shade_misfit(direct, lp_luminance(sh->direct[p - all]), 0.2F * direct);
+        lux[count++] = sh->lux + (p - all) * layers;
     }
     lp_rgb reflected = lp_rgb_scale(reflected_by(sh, g), 1 / total), sum = { 0 };
     for (int32_t layer = 0; layer < layers; layer++) {

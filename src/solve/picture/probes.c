@@ -124,27 +124,29 @@ static void assign(worker *w, int first, int end)
     int32_t candidates[LP_WAVE];
     int count = 0;
     for (const lp_glance *g = w->batch.glances + first; g < w->batch.glances + end; g++) {
+        if (g->surface < LP_GROUND || !is_own(w, &w->batch.samples[g->sample])) continue;
         waiting[count] = g;
-        candidates[count] = -1;
-        count += g->surface >= LP_GROUND && is_own(w, &w->batch.samples[g->sample]);
+        candidates[count++] = -1;
     }
     for (lp_wave *wave = &w->links.wave; count > 0;) {
-        wave->count = 0;
+        int lines = 0;
         for (int i = 0; i < count; i++) {
             if (!find_candidate(w, waiting[i], &candidates[i])) continue;
             const lp_probe *p = &w->drafts[candidates[i]].probe;
-            lp_sight_line(&w->links, wave->count, waiting[i]->position, waiting[i]->normal, p->seed,
-                          p->seed_normal);
-            waiting[wave->count] = waiting[i];
-            candidates[wave->count++] = candidates[i];
+            lp_sight_line(&w->links, lines, waiting[i]->position, waiting[i]->normal, p->seed, p->seed_normal);
+            waiting[lines] = waiting[i];
+            candidates[lines++] = candidates[i];
         }
+        wave->count = lines;
         tracer->kernels->shadow(tracer->scene, &w->links, true);
         count = 0;
-        for (int i = 0; i < wave->count; i++) {
-            if (wave->face[i] < 0) enrol(w, &w->drafts[candidates[i]], waiting[i]);
+        for (int i = 0; i < lines; i++) {
+            if (wave->face[i] < 0) {
+                enrol(w, &w->drafts[candidates[i]], waiting[i]);
+                continue;
+            }
             waiting[count] = waiting[i];
-            candidates[count] = candidates[i];
-            count += wave->face[i] >= 0;
+            candidates[count++] = candidates[i];
         }
     }
 }

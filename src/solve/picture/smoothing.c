@@ -108,11 +108,10 @@ bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, i
         probes,        tallies,          lp_arena_allocate(&arena, (size_t)count, sizeof *s.conductances),
         .to = both[0], .layers = layers, .manner = linked ? &for_linked : &for_gathered
     };
-    s.tolerance = s.manner->tolerance;
     bool done = !arena.failed;
     if (done) lp_run_tasks(&job->options->tasks, tasks, find_conductances, &s);
-    for (int pass = 0; pass < s.manner->passes + (lux ? OPEN_PASSES : 0) && done;
-         pass++, s.tolerance *= pass < s.manner->passes ? s.manner->fading : 1) {
+    for (int pass = 0; pass < s.manner->passes + (lux ? OPEN_PASSES : 0) && done; pass++) {
+        s.tolerance = s.manner->tolerance * powf(s.manner->fading, (float)lp_min_int(pass, s.manner->passes - 1));
         if (pass == s.manner->passes) lp_run_tasks(&job->options->tasks, tasks, keep_to_the_open, &s);
         s.from = both[pass % 2];
         s.to = both[!(pass % 2)];
