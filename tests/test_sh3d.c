@@ -280,6 +280,41 @@ TEST(lamps_are_assumed_only_where_there_are_none)
     close_home(h);
 }
 
+TEST(a_room_with_no_ceiling_is_given_a_lamp_too)
+{
+    write_home(FOUR_WALLS("") INNER_ROOM("id='r' ceilingVisible='false'"));
+    home h = open_home();
+    OK(lp_scene_assume_lamps(h.scene, NULL, &last_error));
+    assert_true(lp_light_find(h.scene, "lamp-r").generation);
+    close_home(h);
+}
+
+// The cupboard's model has no back or front, so it is dim inside and not dark.
+TEST(the_work_plane_leaves_out_a_cupboard_but_not_what_is_over_a_table_or_under_a_shelf)
+{
+    static const char *const pieces[] = { "model='frame' height='150' roll='1.5707964'",
+                                          "model='cube' height='75'", "model='cube' elevation='150' height='40'",
+                                          "model='cube' height='200' visible='false'" };
+    int points[4];
+    for (int i = 0; i < 4; i++) {
+        write_home(FOUR_WALLS("") INNER_ROOM("")
+                       BULB("x='350' y='150' elevation='200'") "<pieceOfFurniture x='150' y='150' width='150' "
+                                                               "depth='100' %s/>",
+                   pieces[i]);
+        home h = open_home();
+        lp_work_plane plane = lp_work_plane_defaults();
+        lp_lux_options options = lp_lux_defaults();
+        lp_lux_table table;
+        options.error = 0.2;
+        OK(lp_lux_by_room(h.plan, &plane, &options, &table, &last_error));
+        points[i] = table.rows[0].points;
+        lp_lux_table_free(&table);
+        close_home(h);
+    }
+    assert_true(points[0] < 0.8 * points[3] && points[0] > 0.4 * points[3]);
+    assert_true(points[1] == points[3] && points[2] == points[3]);
+}
+
 TEST(a_model_that_cannot_be_had_is_named_once_and_stood_in_for)
 {
     write_home(
@@ -364,7 +399,8 @@ int main(void)
         CASE(a_stair_opens_the_slab_and_a_tall_wall_is_on_both_plans), CASE(a_basement_is_dug_into_the_ground),
         CASE(a_piece_is_scaled_tilted_and_turned_and_its_sources_with_it),
         CASE(the_compass_and_the_cameras_are_kept), CASE(a_scene_that_imports_a_home_outlasts_its_edits),
-        CASE(lamps_are_assumed_only_where_there_are_none),
+        CASE(lamps_are_assumed_only_where_there_are_none), CASE(a_room_with_no_ceiling_is_given_a_lamp_too),
+        CASE(the_work_plane_leaves_out_a_cupboard_but_not_what_is_over_a_table_or_under_a_shelf),
         CASE(a_model_that_cannot_be_had_is_named_once_and_stood_in_for),
         CASE(a_bad_file_is_named_with_its_place_and_cure),
         CASE(a_file_cut_anywhere_is_refused_and_one_damaged_anywhere_is_survived));

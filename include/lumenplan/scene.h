@@ -448,7 +448,7 @@ lp_grid_def lp_grid_defaults(void);
 lp_status lp_grid_add(lp_scene *scene, const lp_grid_def *grid, const lp_light_def *light, bool turn,
                       const lp_notices *notices, lp_error *error);
 
-// Hangs a lamp of assumed lumens in each room that has a floor and a ceiling, and no lamp. Its id is "lamp-" and
+// Hangs a lamp of assumed lumens in each room that has a floor and no lamp. Its id is "lamp-" and
 // the room's.
 lp_status lp_scene_assume_lamps(lp_scene *scene, const lp_notices *notices, lp_error *error);
 

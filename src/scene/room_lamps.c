@@ -69,7 +69,7 @@ lp_status lp_scene_assume_lamps(lp_scene *scene, const lp_notices *notices, lp_e
     lp_status status = added ? LP_OK : LP_OUT_OF_MEMORY(error);
     lp_roll rooms = { 0 };
     LP_EACH_ITEM (const lp_room_def, room, scene, LP_ROOMS) {
-        if (status != LP_OK || !room->has_floor || !room->has_ceiling || has_lamp(scene, room)) continue;
+        if (status != LP_OK || !room->has_floor || has_lamp(scene, room)) continue;
         status = hang(scene, room, &added[room_slot], error);
         lp_roll_add(&rooms, room->name ? room->name : room->id);
     }

@@ -2,6 +2,7 @@
 
 #include "base/polygon.h"
 #include "base/status.h"
+#include "solve/furniture.h"
 
 // In a small room the border is at most this share of its width.
 #define BORDER_SHARE 0.15
@@ -105,6 +106,20 @@ static void add_level(surveyor *t, lp_level_id id, const lp_contents *contents)
     }
 }
 
+static void leave_out_furniture(lp_areas *areas, const lp_scene *scene, lp_arena *arena)
+{
+    const bool *inside = lp_find_in_furniture(scene, &areas->sensors, arena);
+    if (!inside) return;
+    areas->sensors.count = 0;
+    LP_EACH (lp_area, area, areas->list) {
+        int32_t first = areas->sensors.count;
+        for (int32_t i = area->first; i < area->end; i++)
+            if (!inside[i]) areas->sensors.items[areas->sensors.count++] = areas->sensors.items[i];
+        area->first = first;
+        area->end = areas->sensors.count;
+    }
+}
+
 lp_status lp_areas_lay(lp_areas *areas, lp_plan *plan, const lp_work_plane *plane, lp_arena *arena,
                        lp_error *error)
 {
@@ -117,5 +132,6 @@ lp_status lp_areas_lay(lp_areas *areas, lp_plan *plan, const lp_work_plane *plan
     if (t.points > MOST_POINTS)
         return LP_REFUSE(error, "the grid would have %.0f points, and the limit is %d; give a wider spacing",
                          t.points, MOST_POINTS);
+    if (!arena->failed) leave_out_furniture(areas, plan->scene, arena);
     return arena->failed ? LP_OUT_OF_MEMORY(error) : LP_OK;
 }

@@ -40,7 +40,7 @@ static void note_housing(lister *l, lp_vec3 place)
         lp_tracer_shoot(l->tracer, lp_narrow(place), (lp_float3){ 0.48F, -0.64F, 0.6F }, 0, HOUSING).face < 0)
         return;
     lp_outlook outlook = lp_survey_outlook(l->tracer, lp_narrow(place));
-    l->housed |= outlook.enclosed && outlook.widest < HOUSING;
+    l->housed |= outlook.enclosed && !outlook.glazed && outlook.widest < HOUSING;
 }
 
 // `p` is in the scene, and the seats are in the shell. Returns how many.
@@ -217,6 +217,6 @@ lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_t
     }
     warn(notices, &buried, "inside a wall, a slab or a body, so dark until moved");
     warn(notices, &partly, "partly inside a wall, a slab or a body, and dark there");
-    warn(notices, &housed, "shut in by a mesh, which stops their light unless it is a pane");
+    warn(notices, &housed, "shut in by a mesh, which stops their light");
     return arena->failed ? LP_OUT_OF_MEMORY(error) : LP_OK;
 }

@@ -73,6 +73,7 @@ lp_outlook lp_survey_outlook(const lp_tracer *tracer, lp_float3 place)
             lp_hit hit = shoot(tracer, lp_widen(place), way, 1e30);
             if (hit.face < 0) return (lp_outlook){ .enclosed = false };
             chord += hit.distance;
+            outlook.glazed |= lp_is_pane(tracer, hit.face);
             normals[end] = lp_widen(tracer->facets[hit.face].normal);
             outlook.backs += (lp_dot3(normals[end], way) > 0) / (2.0 * OUTLOOK_RAYS);
         }

@@ -16,6 +16,7 @@ lp_surroundings lp_survey_surroundings(const lp_tracer *tracer, const lp_float3 
 // The view all round a point.
 typedef struct lp_outlook {
     bool enclosed;    // no ray gets away; if one does, the rest is not filled in
+    bool glazed;      // some ray meets a pane
     double narrowest; // the gap between two faces that are opposite each other
     double widest;    // chord through it
     double backs;     // the share of the rays that meet the back of a face

@@ -91,7 +91,7 @@ void lp_piece_fill_cut_out(lp_home *h, lp_piece *piece, const lp_cut_out *cut)
     lp_sort_distinct(&stops, 0);
     for (int32_t i = 1; i < stops.count; i++) fill_strip(&f, &shape, stops.items[i - 1], stops.items[i]);
     for (int list = 0; list < 3; list++) {
-        const char *own = list < 2 ? cut->materials[list] : NULL;
+        const char *own = cut->materials[list % 2];
         LP_PUSH(&piece->arena, &piece->parts,
                 (lp_piece_part){ .material = own ? own : "wall",
                                  .corners = f.faces[list].items,

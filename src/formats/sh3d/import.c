@@ -31,8 +31,6 @@ static void tell_remarks(lp_home *h)
             lp_tell(notices, remarks[i].kind, "%s: %s", remarks[i].text, lp_roll_text(&h->remarks[i]));
     lp_tell(notices, LP_NOTICE_ASSUMED,
             "that the home's colours reflect from 2 to 80%%, and that walls with none are white");
-    if (h->scene->stores[LP_LIGHTS].count == 0)
-        lp_tell(notices, LP_NOTICE_WARNING, "the home has no lamps; --assume-lamps hangs one in each room");
 }
 
 static lp_status read_xml(lp_home *h)
