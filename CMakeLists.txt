@@ -35,7 +35,7 @@ function(lumenplan_sources out)
   set(${out} ${files} PARENT_SCOPE)
 endfunction()
 
-lumenplan_sources(core_sources base light sky scene plan codec)
+lumenplan_sources(core_sources base light sky scene plan lightmap codec)
 add_library(lumenplan_core STATIC ${core_sources})
 add_library(lumenplan::core ALIAS lumenplan_core)
 lumenplan_own_code(lumenplan_core)

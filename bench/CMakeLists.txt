@@ -7,7 +7,8 @@ target_include_directories(cgal_peer PRIVATE ${PROJECT_SOURCE_DIR}/include ${PRO
 target_link_libraries(cgal_peer PRIVATE CGAL::CGAL)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c)
-add_executable(lumenplan_bench ${bench_sources} ${PROJECT_SOURCE_DIR}/tests/support/map_file.c)
+add_executable(lumenplan_bench ${bench_sources} ${PROJECT_SOURCE_DIR}/tests/support/map_file.c
+  ${PROJECT_SOURCE_DIR}/tests/support/tree_walk.c)
 lumenplan_own_code(lumenplan_bench)
 target_include_directories(lumenplan_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(lumenplan_bench PRIVATE _DEFAULT_SOURCE LP_EMBREE=${embree_VERSION_MAJOR}

@@ -62,5 +62,6 @@ void bench_mesh_speed(void);
 void bench_threads(void);
 void bench_layers(void);
 void bench_homes(void);
+void bench_worlds(void);
 
 #endif

@@ -94,6 +94,7 @@ int main(int argc, char **argv)
         bench_homes();
         bench_visibility();
         bench_houseplan();
+        bench_worlds();
         bench_radiance(radiance);
         bench_year(radiance);
     } else {

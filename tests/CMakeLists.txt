@@ -18,8 +18,12 @@ target_link_libraries(example_embed PRIVATE lumenplan::core)
 add_test(NAME example_embed COMMAND example_embed)
 set_tests_properties(example_embed PROPERTIES PASS_REGULAR_EXPRESSION "lights 20.00 m2")
 
+add_executable(example_walker EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/walker.c)
+lumenplan_own_code(example_walker)
+target_link_libraries(example_walker PRIVATE lumenplan::core)
+
 # "cmake --build build --target tests" builds them; the default target is the product alone.
-add_custom_target(tests DEPENDS lumenplan example_embed)
+add_custom_target(tests DEPENDS lumenplan example_embed example_walker)
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
@@ -30,6 +34,8 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+target_compile_definitions(test_world PRIVATE LUMENPLAN="$<TARGET_FILE:lumenplan>" WALKER="$<TARGET_FILE:example_walker>")
+add_dependencies(test_world lumenplan example_walker)
 
 foreach(name test_cli test_cli_daylight test_cli_render)
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh $<TARGET_FILE:lumenplan> ${PROJECT_SOURCE_DIR})

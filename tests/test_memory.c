@@ -1,4 +1,5 @@
 // Fails each allocation in turn: the call must say so, and leave nothing behind.
+#include "support/bsp_file.h"
 #include "support/home_file.h"
 #include "support/weather.h"
 
@@ -200,9 +201,28 @@ TEST(a_home_survives_every_failure)
     fail_each("home.sh3d", use_nothing);
 }
 
+TEST(a_world_survives_every_failure)
+{
+    static bsp_map m;
+    make_map(&m, BSP29, &(square){ 0, STONE, 1, { 32 } }, 1,
+             "{\"classname\" \"light\" \"targetname\" \"a\" \"style\" \"32\"}");
+    const blob bsp = pack_map(&m);
+    save_blob("a.bsp", &bsp);
+    for (ration r = { -1, 0 }, next = { 0, 0 }; r.left < 0; next.left++) {
+        r = next;
+        lp_world *world;
+        lp_status status =
+            lp_world_load("a.bsp", &(lp_load_options){ .allocator = { resize, &r } }, &world, &last_error);
+        lp_world_destroy(world);
+        assert_int_equal(status, r.left < 0 ? LP_NO_MEMORY : LP_OK);
+        assert_true(r.live == 0 && (r.left < 0 || next.left > 20));
+    }
+}
+
 int main(void)
 {
     return RUN(CASE(a_scene_file_survives_every_failure), CASE(a_houseplan_survives_every_failure),
                CASE(daylight_survives_every_failure), CASE(pictures_survive_every_failure),
-               CASE(a_home_survives_every_failure), CASE(files_that_a_scene_names_survive_every_failure));
+               CASE(a_home_survives_every_failure), CASE(a_world_survives_every_failure),
+               CASE(files_that_a_scene_names_survive_every_failure));
 }

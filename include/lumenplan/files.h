@@ -3,6 +3,7 @@
 #define LUMENPLAN_FILES_H
 
 #include "lumenplan/picture.h"
+#include "lumenplan/world.h"
 #include "lumenplan/year.h"
 
 #ifdef __cplusplus
@@ -55,6 +56,31 @@ typedef struct lp_sensors {
 // Reads lines of "x y z nx ny nz". `allocator` may be NULL.
 lp_status lp_sensors_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
                           lp_sensors *out, lp_error *error);
+
+// The same for lines of "x y z" in any units. The normals mean nothing.
+lp_status lp_points_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
+                         lp_sensors *out, lp_error *error);
+
+// Reads a .bsp, and the .lit of the same name if there is one.
+lp_status lp_world_load(const char *path, const lp_load_options *options, lp_world **out, lp_error *error);
+
+// Changes the styles that lines of "style scale" or "style scale r g b" name, by number or by switch.
+lp_status lp_styles_load(const char *path, const lp_world *world, const lp_load_options *options, lp_style *styles,
+                         int count, lp_error *error);
+
+// The light at each of the points.
+lp_status lp_world_csv(const lp_world *world, const lp_probing *how, const lp_sensors *points, lp_bytes *out,
+                       lp_error *error);
+
+// The light on the floors from above, with +x to the right and +y up the page.
+typedef struct lp_floor_map {
+    int width, height; // 0: as the world's shape has it, or up to 1600
+    double from;       // the height to look down from, or LP_UNSET for the top
+    double exposure;   // in stops: at 0, a pixel has a lightmap's bytes
+} lp_floor_map;
+
+lp_status lp_world_png(const lp_world *world, const lp_probing *how, const lp_floor_map *map, lp_bytes *out,
+                       lp_error *error);
 
 // Reads an EnergyPlus weather file (.epw).
 lp_status lp_weather_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,

@@ -9,6 +9,7 @@
 #include "lumenplan/scene.h"
 #include "lumenplan/sky.h"
 #include "lumenplan/states.h"
+#include "lumenplan/world.h"
 
 #include "lumenplan/files.h"
 #include "lumenplan/lux.h"

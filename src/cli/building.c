@@ -133,7 +133,7 @@ static int open_building(building *b)
 {
     const options *o = b->options;
     int status = read_picture_options(o, &b->drawing);
-    if (status != EXIT_DONE) return status;
+    if (status != EXIT_DONE || o->command == PROBE) return status;
     const lp_load_options load = { .notices = b->notices, .reading = guard_input, .user = b };
     if (!o->building && lp_scene_create(NULL, &b->scene) != LP_OK) return bad_input("out of memory");
     if (o->building && lp_scene_load(o->building, &load, &b->scene, &b->error) != LP_OK)

@@ -21,7 +21,13 @@ typedef struct building {
 // Opens the building, runs `work` on it, and closes it. Returns an exit status.
 int with_building(const options *o, int (*work)(building *b));
 
-// Applies --on and --off. Returns an exit status.
+// Hands over each word of --on and --off. "all" goes first, as NULL, so that a name wins over it. Returns an exit
+// status.
+int each_switch_word(const options *o, int (*take)(void *user, const char *word, size_t length, bool on),
+                     void *user);
+bool is_named(const char *name, const char *word, size_t length);
+
+// Applies them to the building's lamps. Returns an exit status.
 int switch_lamps(building *b);
 
 // Applies the options for the site, the time and the sky. Returns an exit status.

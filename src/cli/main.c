@@ -13,6 +13,8 @@ static const command commands[] = {
       "Gives a year of daylight, by room or at sensors.", ".html .csv .json", run_year },
     { "render", RENDER, "BUILDING -o FILE.png|hdr", "Makes a picture, with every bounce.", ".png .hdr",
       run_render },
+    { "probe", PROBE, "WORLD.bsp --points FILE | -o FILE.png",
+      "Gives the light at points of a lightmapped world, or maps its floors.", ".csv .png", run_probe },
     { "merge", MERGE, "PARTS... [-o FILE]", "Finishes a run of lux or year from the parts that --shard wrote.",
       ".html .png .svg .csv .json", NULL },
     { "convert", CONVERT, "BUILDING -o FILE.json|rad", "Writes any building as a scene file, or for Radiance.",

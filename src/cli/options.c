@@ -18,7 +18,7 @@ typedef struct option {
 
 #define LIT (PLAN | LUX | CONVERT | CHECK | RENDER)
 #define SITED (LIT | SUN | YEAR)
-#define ALL (SITED | MERGE)
+#define ALL (SITED | MERGE | PROBE)
 #define SOLVED (LUX | YEAR)
 #define DRAWN (PLAN | LUX | SUN | MERGE)
 #define AT(field) offsetof(options, field)
@@ -27,7 +27,7 @@ typedef struct option {
 static const option table[] = {
     { "-o", "FILE", ALL, TEXT, AT(output), 0, 0,
       "write to a file, whose ending gives the format (also --output)" },
-    { "--json", "", ALL & ~(CONVERT | RENDER), FLAG, AT(json), 0, 0, "print the figures as JSON" },
+    { "--json", "", ALL & ~(CONVERT | RENDER | PROBE), FLAG, AT(json), 0, 0, "print the figures as JSON" },
     { "--weather", "FILE", SOLVED | RENDER, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
     { "--sensors", "FILE", SOLVED, TEXT, AT(sensors), 0, 0, "measure at these points: lines of x y z nx ny nz" },
     { "--error", "SHARE", SOLVED, NUMBER, AT(error), 0.0005, 0.5,
@@ -47,6 +47,19 @@ static const option table[] = {
       "also write an HDR picture for each lamp, and one for daylight" },
     { "--until", "TIME", RENDER, TEXT, AT(until), 0, 0, "write numbered frames, from --time to this" },
     { "--every", "MINUTES", RENDER, NUMBER, AT(every), 0.01, 1e6, "the time between frames (default 15)" },
+    { "--points", "FILE", PROBE, TEXT, AT(points), 0, 0, "give the light at these: lines of x y z" },
+    { "--method", "NAME", PROBE, TEXT, AT(method), 0, 0, "at (the default), smooth, or point" },
+    { "--reach", "UNITS", PROBE, NUMBER, AT(reach), 0, 1e9,
+      "how far down to look (default 2048; for point, 8192)" },
+    { "--seconds", "TIME", PROBE, NUMBER, AT(seconds), 0, 1e9,
+      "give the styles as the game has them at that time" },
+    { "--styles", "FILE", PROBE, TEXT, AT(styles), 0, 0, "set these styles: lines of a style and its scale" },
+    { "--on", "NAMES", PROBE, REPEATED, AT(on), 0, 0, "switch on lights by targetname (comma-separated, or all)" },
+    { "--off", "NAMES", PROBE, REPEATED, AT(off), 0, 0, "switch them off; a name wins over all" },
+    { "--height", "UNITS", PROBE, NUMBER, AT(height), -1e9, 1e9,
+      "the picture looks down from there (default: the top)" },
+    { "--exposure", "STOPS", PROBE, NUMBER, AT(exposure), -30, 30,
+      "each doubles the picture's values (default 0)" },
     { "--height", "METRES", SOLVED, NUMBER, AT(height), 0, 1000,
       "the work plane's height above the floor (default 0.8; for a year, 0.76)" },
     { "--border", "METRES", SOLVED, NUMBER, AT(border), 0, 1000,
@@ -77,7 +90,7 @@ static const option table[] = {
     { "--sky-lux", "LUX", LIT, NUMBER, AT(sky_lux), 0, 1e6, "what the sky gives level ground" },
     { "--sun-lux", "LUX", LIT, NUMBER, AT(sun_lux), 0, 1e6, "what the sun gives a surface that faces it" },
     { "--theme", "dark|light", DRAWN, TEXT, AT(theme), 0, 0, "the picture's colours (default dark)" },
-    { "--size", "W[xH]", DRAWN, TEXT, AT(size), 0, 0,
+    { "--size", "W[xH]", DRAWN | PROBE, TEXT, AT(size), 0, 0,
       "the picture's size in pixels (default: up to 1600 a side)" },
     { "--crop", "X0,Z0,X1,Z1", DRAWN, TEXT, AT(crop), 0, 0, "zoom in on this part of the plan, in metres" },
     { "--seed", "N", SITED, WHOLE, AT(seed), 0, 0x1p53, "which random numbers to use (default 0)" },
@@ -192,7 +205,8 @@ int parse_options(const command *c, int count, char **arguments, options *out)
 {
     *out = (options){ .error = c->bit == RENDER ? lp_picture_defaults().solver.error : lp_lux_defaults().error,
                       .command = c->bit };
-    out->height = out->border = out->spacing = out->blinds = out->exposure = out->every = LP_UNSET;
+    out->height = out->border = out->spacing = out->blinds = out->exposure = out->every = out->reach =
+        out->seconds = LP_UNSET;
     out->latitude = out->longitude = out->heading = out->sky_lux = out->sun_lux = LP_UNSET;
     for (int i = 0, status; i < count; i++) {
         const char *word = arguments[i], *equals = strchr(word, '=');
@@ -214,7 +228,10 @@ int parse_options(const command *c, int count, char **arguments, options *out)
     if (out->help) return EXIT_DONE;
     if (c->bit != SUN && !out->building && out->files.count == 0)
         return bad_usage("%s needs %s: lumenplan %s %s", c->name,
-                         c->bit == MERGE ? "the shards' parts" : "a building", c->name, c->usage);
+                         c->bit == MERGE   ? "the shards' parts"
+                         : c->bit == PROBE ? "a world"
+                                           : "a building",
+                         c->name, c->usage);
     return check_output(c, out);
 }
 

@@ -10,7 +10,7 @@
 enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
 // Bits, so that an option can name the commands that take it.
-enum { PLAN = 1, LUX = 2, CONVERT = 4, CHECK = 8, SUN = 16, YEAR = 32, MERGE = 64, RENDER = 128 };
+enum { PLAN = 1, LUX = 2, CONVERT = 4, CHECK = 8, SUN = 16, YEAR = 32, MERGE = 64, RENDER = 128, PROBE = 256 };
 
 enum { MOST_REPEATS = 64 };
 
@@ -22,11 +22,11 @@ typedef struct repeated {
 
 typedef struct options {
     const char *building, *output, *states, *sensors, *level, *sky, *theme, *size, *crop, *view;
-    const char *time, *timezone, *weather, *hours, *shard, *layers, *until;
+    const char *time, *timezone, *weather, *hours, *shard, *layers, *until, *points, *method, *styles;
     repeated on, off;
     double threads, seed, error, maintenance;
-    double height, border, spacing, latitude, longitude, heading, sky_lux, sun_lux, blinds, exposure,
-        every; // or LP_UNSET
+    double height, border, spacing, latitude, longitude, heading, sky_lux, sun_lux, blinds, exposure, every, reach,
+        seconds; // or LP_UNSET
     unsigned command;
     bool json, assume_lamps, false_color, illuminance, clear_glass, daylight_factor, quiet, help;
     lines words; // those that the result depends on

@@ -12,7 +12,7 @@
 
 enum { LONGEST_PATH = 4400, LONGEST_NAME = 200 };
 
-static bool is_named(const char *id, const char *name, const char *word)
+static bool goes_by(const char *id, const char *name, const char *word)
 {
     return strcmp(id, word) == 0 || (name && strcasecmp(name, word) == 0);
 }
@@ -41,7 +41,7 @@ static int choose_view(const building *b, lp_picture_options *out)
         if (strcasecmp(word, words[out->view]) == 0) return EXIT_DONE;
     for (lp_viewpoint_id id = { 0 }; lp_viewpoint_next(b->scene, &id);) {
         const lp_viewpoint_def *view = lp_viewpoint_get(b->scene, id);
-        if (!is_named(view->id, view->name, word)) continue;
+        if (!goes_by(view->id, view->name, word)) continue;
         out->viewpoint = *view;
         return EXIT_DONE;
     }
@@ -53,8 +53,7 @@ static int choose_view(const building *b, lp_picture_options *out)
     out->view = LP_VIEW_EYE;
     while (lp_room_next(b->scene, &out->room)) {
         const lp_room_def *room = lp_room_get(b->scene, out->room);
-        if (is_named(room->id, room->name, word + 4) &&
-            (!b->level.generation || room->level.slot == b->level.slot))
+        if (goes_by(room->id, room->name, word + 4) && (!b->level.generation || room->level.slot == b->level.slot))
             return EXIT_DONE;
     }
     return bad_input("%s: --view: there is no room \"%s\"; \"lumenplan check\" lists them", b->options->building,

@@ -3,19 +3,19 @@
 
 #include <string.h>
 
-static bool is_named(const char *name, const char *word, size_t length)
+bool is_named(const char *name, const char *word, size_t length)
 {
     return name && strlen(name) == length && strncmp(name, word, length) == 0;
 }
 
-// Switches the lamps that a word names by id, group or entity; or, if `everything` is set, all for the word "all".
-static int switch_word(building *b, const char *word, size_t length, bool on, bool everything)
+// Switches the lamps that a word names by id, group or entity.
+static int switch_word(void *user, const char *word, size_t length, bool on)
 {
-    if (length == 0 || is_named("all", word, length) != everything) return EXIT_DONE;
-    bool found = everything;
+    building *b = user;
+    bool found = !word;
     for (lp_light_id id = { 0 }; lp_light_next(b->scene, &id);) {
         lp_light_def light = *lp_light_get(b->scene, id);
-        if (!everything && !is_named(light.id, word, length) && !is_named(light.group, word, length) &&
+        if (word && !is_named(light.id, word, length) && !is_named(light.group, word, length) &&
             !is_named(light.entity, word, length))
             continue;
         found = true;
@@ -28,20 +28,27 @@ static int switch_word(building *b, const char *word, size_t length, bool on, bo
                      b->options->building ? b->options->building : "sun", on ? "on" : "off", (int)length, word);
 }
 
-// "all" goes first, so that a named lamp wins over it.
-int switch_lamps(building *b)
+int each_switch_word(const options *o, int (*take)(void *user, const char *word, size_t length, bool on),
+                     void *user)
 {
-    int status = b->options->daylight_factor ? switch_word(b, "all", 3, false, true) : EXIT_DONE;
+    int status = EXIT_DONE;
     for (int pass = 0; pass < 4; pass++) {
         bool on = pass % 2 == 0;
-        const repeated *list = on ? &b->options->on : &b->options->off;
+        const repeated *list = on ? &o->on : &o->off;
         for (int i = 0; i < list->count; i++) {
             for (const char *word = list->values[i]; *word && status == EXIT_DONE; word += strspn(word, ", ")) {
                 size_t length = strcspn(word, ",");
-                status = switch_word(b, word, length, on, pass < 2);
+                bool all = is_named("all", word, length);
+                if (length > 0 && all == (pass < 2)) status = take(user, all ? NULL : word, length, on);
                 word += length;
             }
         }
     }
     return status;
+}
+
+int switch_lamps(building *b)
+{
+    int status = b->options->daylight_factor ? switch_word(b, NULL, 0, false) : EXIT_DONE;
+    return status == EXIT_DONE ? each_switch_word(b->options, switch_word, b) : status;
 }
