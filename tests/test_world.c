@@ -271,13 +271,15 @@ TEST(the_command_and_the_example_give_the_same_light)
     save_blob("a.bsp", &bsp);
     write_file("p.txt", "0 0 9\n99 0 9\n");
     write_file("p.csv", "\xef\xbb\xbfMy points\r\n\r\nName;Z;Y;X;a;b\r\nfirst;9,5;0;0;;\r\n");
-    write_file("s.txt", "style scale\n1 128,0\ncellar 256 1 0 0\n");
+    write_file("s.txt", "Night\n1 128,0\ncellar 256 1 0 0\n");
+    write_file("s.csv", "note,Scale,Style\nhall,128,1\n");
     write_file("bad.txt", "1 128\nattic 0\n");
     assert_string_equal(PROBE(0, "--points", "p.txt"),
                         "x,y,z,status,r,g,b,face\n0,0,9,lit,144,144,144,0\n99,0,9,miss,0,0,0,-1\n");
     CONTAINS(PROBE(0, "--points", "p.csv", "--styles", "s.txt"), "0,0,9.5,lit,133,11,11,0");
     CONTAINS(PROBE(0, "--points", "p.txt", "--off", "all", "--method", "point"), "lit,22.0863,");
     CONTAINS(PROBE(0, "--points", "p.txt", "--seconds", "0", "--on", "cellar"), "lit,148.5,");
+    CONTAINS(PROBE(0, "--points", "p.txt", "--styles", "s.csv"), "lit,133,133,133");
     CONTAINS(PROBE(0, "--points", "p.txt", "--reach", "8"), "0,0,9,miss");
     CONTAINS(PROBE(1, "--points", "p.txt", "--styles", "bad.txt"), "bad.txt: line 2: \"attic\" is no style");
     CONTAINS(PROBE(1, "--points", "p.txt", "--on", "attic"), "give one of cellar");

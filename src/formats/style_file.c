@@ -1,5 +1,5 @@
 // Lines of a style and its scale, and perhaps its colour.
-#include "base/status.h"
+#include "base/text.h"
 #include "formats/file.h"
 #include "formats/row.h"
 #include "formats/scan.h"
@@ -7,12 +7,41 @@
 #include <math.h>
 #include <string.h>
 
+enum { COLUMNS = 5 };
+
 typedef struct reader {
     const lp_world *world;
     lp_style *styles;
     int count, rows;
     lp_error *error;
+    int named, columns[COLUMNS]; // how many of them a header names, and where they are
 } reader;
+
+// It names its columns, in any order and among others.
+static bool read_header(reader *r, const lp_row *row)
+{
+    static const char *const names[COLUMNS][2] = {
+        { "style", "targetname" }, { "scale", "scale" }, { "r", "red" }, { "g", "green" }, { "b", "blue" }
+    };
+    for (r->named = 0; r->named < COLUMNS; r->named++) {
+        int i = 0;
+        while (i < row->count && !lp_same_word(row->fields[i], names[r->named][0]) &&
+               !lp_same_word(row->fields[i], names[r->named][1]))
+            i++;
+        if (i == row->count) break;
+        r->columns[r->named] = i;
+    }
+    if (r->named < 2) r->named = 0;
+    return r->named > 0;
+}
+
+static lp_row in_order(const reader *r, const lp_row *row)
+{
+    lp_row ordered = { .count = r->named };
+    for (int i = 0; i < r->named; i++)
+        ordered.fields[i] = r->columns[i] < row->count ? row->fields[r->columns[i]] : "";
+    return r->named ? ordered : *row;
+}
 
 static lp_status read_style(reader *r, const lp_row *row)
 {
@@ -45,7 +74,7 @@ static lp_status read_style(reader *r, const lp_row *row)
                            row->fields[0]);
 }
 
-// Above the first style, a line whose second field is no number is a title or a header.
+// Above the first style, a line whose second field is no number is a title.
 static lp_status read_lines(reader *r, lp_bytes *file, const char *path, const lp_notices *notices)
 {
     lp_scanner scanner;
@@ -54,7 +83,10 @@ static lp_status read_lines(reader *r, lp_bytes *file, const char *path, const l
         lp_row row = lp_split_row(line, 2);
         double number;
         if (row.count == 0) continue;
-        if (r->rows == 0 && !lp_parse_number(row.fields[0], &number) &&
+        bool above = r->rows == 0 && !r->named;
+        if (above && read_header(r, &row)) continue;
+        row = in_order(r, &row);
+        if (above && !lp_parse_number(row.fields[0], &number) &&
             (row.count < 2 || !lp_parse_number(row.fields[1], &number))) {
             lp_tell(notices, LP_NOTICE_SKIPPED, "line %d of %s, taken for a title", scanner.line, path);
         } else if (read_style(r, &row) != LP_OK) {
@@ -71,7 +103,7 @@ lp_status lp_styles_load(const char *path, const lp_world *world, const lp_load_
 {
     const lp_load_options o = options ? *options : (lp_load_options){ 0 };
     lp_arena arena = lp_arena_on(&o.allocator);
-    reader r = { world, LP_NEW(&arena, lp_style, count), count, 0, error };
+    reader r = { world, LP_NEW(&arena, lp_style, count), count, .error = error };
     if (!r.styles) return LP_OUT_OF_MEMORY(error);
     for (int i = 0; i < count; i++) r.styles[i] = styles[i];
     lp_bytes file;

@@ -60,7 +60,7 @@ lp_status lp_world_csv(const lp_world *world, const lp_probing *how, const lp_se
         const lp_vec3 *p = &points->items[i].position;
         lp_light_sample s;
         lp_world_probe(world, how, p, 1, &s);
-        lp_text_put(&text, "%r,%r,%r,%s,%4,%4,%4,%d\n", p->x, p->y, p->z, findings[s.found], (double)s.r,
+        lp_text_put(&text, "%6,%6,%6,%s,%4,%4,%4,%d\n", p->x, p->y, p->z, findings[s.found], (double)s.r,
                     (double)s.g, (double)s.b, s.face);
     }
     return lp_text_finish(&text, out, error);
