@@ -289,6 +289,7 @@ TEST(the_command_and_the_example_give_the_same_light)
     PROBE(0, "-o", "a.png", "--size", "200");
     assert_int_equal(access("a.png", R_OK), 0);
     CONTAINS(run(0, (const char *[]){ WALKER, "a.bsp", NULL }), "0.0 s: 3 3 3\n");
+    CONTAINS(run(1, (const char *[]){ LUMENPLAN, "check", "a.bsp", NULL }), "\"lumenplan probe\" reads it");
     write_file("a.lit", "QLIT");
     CONTAINS(PROBE(1, "--points", "p.txt"), "a.bsp: its .lit file");
 }

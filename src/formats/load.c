@@ -113,6 +113,8 @@ static lp_status load_zip(loader *l, lp_zip *zip, lp_scene **out, lp_error *erro
 
 static lp_status load_bytes(loader *l, lp_bytes *bytes, lp_scene **out, lp_error *error)
 {
+    if (lp_has_ending(l->path, ".bsp"))
+        return LP_REFUSE(error, "it is a lightmapped world, and no building; \"lumenplan probe\" reads it");
     if (!lp_is_zip(bytes) && is_home(l->path))
         return LP_REFUSE(error, "it is not a zip, as a home is; save it again from Sweet Home 3D");
     if (!lp_is_zip(bytes)) return load_json(l, bytes, NULL, out, error);
