@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "base/vec.h"
 #include "formats/file.h"
+#include "lightmap/world.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -82,7 +83,7 @@ lp_status lp_world_png(const lp_world *world, const lp_probing *how, const lp_fl
            gain = exp2(map->exposure);
     lp_picture picture = { map->width ? map->width : (int)lp_max(round(size.x / pixel), 1),
                            map->height ? map->height : (int)lp_max(round(size.y / pixel), 1), .light = NULL };
-    const lp_allocator allocator = { 0 };
+    const lp_allocator allocator = world->arena.allocator;
     uint8_t *srgb = lp_allocate(&allocator, (size_t)3 * picture.width * picture.height), *next = srgb;
     if (!srgb) return LP_OUT_OF_MEMORY(error);
     lp_probing down = *how;
@@ -101,7 +102,7 @@ lp_status lp_world_png(const lp_world *world, const lp_probing *how, const lp_fl
         }
     }
     picture.srgb = srgb;
-    lp_status status = lp_picture_png(&picture, NULL, out, error);
+    lp_status status = lp_picture_png(&picture, &allocator, out, error);
     lp_free(&allocator, srgb);
     return status;
 }
