@@ -14,6 +14,7 @@ enum { LP_SETS = 8 };
 
 typedef struct lp_job {
     const lp_lux_options *options;
+    const lp_scene *scene;
     lp_arena arena;
     lp_shell shell;
     lp_tracer tracer;
@@ -22,7 +23,7 @@ typedef struct lp_job {
     lp_surroundings surroundings;
     lp_patches patches;
     int gather_sets;
-    int32_t layers;          // of a picture, of which daylight is the last; 0 for lux
+    int32_t layers;          // of a picture or a bake, of which daylight is the last; 0 for lux
     uint64_t stage;          // gives each run of rounds its own random numbers
     float least_shadow_rays; // for each receiver in each round
     lp_progress progress;

@@ -38,7 +38,7 @@ static lp_status solve_key(spool *reel, key *k, int frame, lp_error *error)
     lp_renderer *r = reel->renderer;
     lp_moment moment;
     LP_TRY(moment_of(reel, frame, &moment, error));
-    LP_TRY(lp_light_probes(&r->stage, &r->probes, &moment, k->light, &r->out->picture.summary, error));
+    LP_TRY(lp_light_probes(&r->stage.job, &r->probes.list, &moment, k->light, &r->out->picture.summary, error));
     k->frame = frame;
     k->dark = !lp_moment_has_daylight(&moment);
     for (int32_t i = 0; i < r->probes.list.count && !k->dark; i++)
@@ -106,7 +106,7 @@ static lp_status render_frames(lp_renderer *r, lp_plan *plan, const lp_frames *f
     at_night.house_level = 1;
     LP_TRY(lp_renderer_open(r, plan, &at_night, error));
     LP_EACH (lp_lamp, lamp, s->job.sources.lamps) lamp->layer = lamp->light->at_dusk ? AT_DUSK : STEADY;
-    LP_TRY(lp_renderer_place_probes(r, error));
+    LP_TRY(lp_probes_place(&r->probes, s, error));
 
     size_t count = (size_t)r->probes.list.count;
     lp_arena *arena = &s->job.arena;
@@ -117,7 +117,7 @@ static lp_status render_frames(lp_renderer *r, lp_plan *plan, const lp_frames *f
                    LP_NEW(arena, lp_rgb, FRAME_LAYERS * count) };
     if (arena->failed) return LP_OUT_OF_MEMORY(error);
     const lp_moment lamps = { .lamps = true, .dusk_level = 1, .layers = FRAME_LAYERS };
-    LP_TRY(lp_light_probes(s, &r->probes, &lamps, reel.lamps, &r->out->picture.summary, error));
+    LP_TRY(lp_light_probes(&s->job, &r->probes.list, &lamps, reel.lamps, &r->out->picture.summary, error));
     for (int frame = 0; frame < frames->count; frame++) LP_TRY(shoot_frame(&reel, frame, error));
     lp_renderer_warn_of_limit(r);
     return LP_OK;

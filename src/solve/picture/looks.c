@@ -1,83 +1,14 @@
 // How a surface looks from close by: rounded where its facets stand for a curve, and patterned by its texture.
-#include "base/hash.h"
 #include "base/status.h"
 #include "scene/materials.h"
+#include "solve/curves.h"
 #include "solve/picture/stage.h"
-
-// Two facets are one curved surface if they meet at a cosine above the first, and each is narrower than the second
-// in metres; or, as the chords of a wall do, above the third.
-#define CREASE 0.7F
-#define NARROW 0.2F
-#define CHORDS 0.98F
-
-enum { MOST_AROUND = 32 };
-
-static bool is_narrow(const lp_facet *facet)
-{
-    return 2 * facet->area < NARROW * facet->longest_side;
-}
-
-static lp_float3 corner_of(const lp_shell *shell, int32_t corner)
-{
-    return shell->vertices.items[shell->faces.items[corner / 3].corners[corner % 3]];
-}
-
-// Joins the corners that are in one place into a ring. NULL if memory ran out.
-static int32_t *link_corners(const lp_shell *shell, lp_arena *arena)
-{
-    uint32_t mask = 1;
-    while (mask < 3.5 * shell->faces.count) mask = 2 * mask + 1;
-    int32_t *next = LP_NEW(arena, int32_t, 3 * (size_t)shell->faces.count),
-            *first = LP_NEW(arena, int32_t, (size_t)mask + 1);
-    for (int32_t corner = 0; !arena->failed && corner < 3 * shell->faces.count; corner++) {
-        lp_float3 p = corner_of(shell, corner);
-        uint32_t at = (uint32_t)lp_hash_number(0, p.x + 1e3 * p.y + 1e6 * p.z) & mask;
-        for (; first[at]; at = (at + 1) & mask) {
-            lp_float3 q = corner_of(shell, first[at] - 1);
-            if (q.x == p.x && q.y == p.y && q.z == p.z) break;
-        }
-        next[corner] = first[at] ? next[first[at] - 1] : corner;
-        if (first[at])
-            next[first[at] - 1] = corner;
-        else
-            first[at] = corner + 1;
-    }
-    return arena->failed ? NULL : next;
-}
-
-static lp_float3 normal_at(const lp_tracer *tracer, const int32_t *next, int32_t corner)
-{
-    const lp_facet *own = &tracer->facets[corner / 3];
-    bool of_mesh = corner / 3 >= tracer->shell->first_mesh_face;
-    lp_float3 sum = lp_step3((lp_float3){ 0 }, own->normal, own->area);
-    for (int32_t other = next[corner], n = 0; other != corner && n < MOST_AROUND; other = next[other], n++) {
-        const lp_facet *facet = &tracer->facets[other / 3];
-        float cosine = lp_inner3(facet->normal, own->normal);
-        if (fabsf(cosine) > (of_mesh ? CREASE : CHORDS) && (!of_mesh || is_narrow(facet)))
-            sum = lp_step3(sum, facet->normal, copysignf(facet->area, cosine));
-    }
-    return lp_narrow(lp_unit3(lp_widen(sum)));
-}
 
 bool lp_stage_smooth(lp_stage *stage)
 {
-    const lp_tracer *tracer = &stage->job.tracer;
-    const lp_shell *shell = tracer->shell;
-    lp_arena scratch = lp_arena_on(&shell->arena.allocator);
-    const int32_t *next = link_corners(shell, &scratch);
-    stage->normals = next ? LP_NEW(&stage->job.arena, lp_float3, 3 * (size_t)shell->faces.count) : NULL;
-    for (int32_t face = 0; stage->normals && face < shell->faces.count; face++) {
-        const lp_facet *facet = &tracer->facets[face];
-        lp_float3 *normals = stage->normals + 3 * (size_t)face;
-        bool flat = true;
-        for (int k = 0; k < 3 && facet->area > 1e-12F && (face < shell->first_mesh_face || is_narrow(facet));
-             k++) {
-            normals[k] = normal_at(tracer, next, 3 * face + k);
-            flat &= lp_inner3(normals[k], facet->normal) > 0.99999F;
-        }
-        if (flat) normals[0] = (lp_float3){ 0 };
-    }
-    lp_arena_clear(&scratch);
+    int32_t *next = lp_link_corners(&stage->job.shell, &stage->job.arena);
+    stage->normals = next ? lp_curve_normals(&stage->job.tracer, next, &stage->job.arena) : NULL;
+    lp_arena_release(&stage->job.arena, next);
     return stage->normals;
 }
 
@@ -183,26 +114,10 @@ static void pattern_albedo(const lp_stage *stage, int32_t face, lp_vec3 p, const
 
 void lp_stage_dress(const lp_stage *stage, int32_t face, lp_vec3 at, lp_glance *g)
 {
-    const lp_float3 *normals = stage->normals + 3 * (size_t)face;
-    bool curved = lp_inner3(normals[0], normals[0]) > 0;
-    if (!curved && !stage->patterns[g->surface]) return;
-    lp_vec3 offsets[3], flat = lp_widen(g->normal), bent = { 0 }, lift = { 0 };
-    double shares[3], sum = 1e-30;
-    for (int k = 0; k < 3; k++) offsets[k] = lp_sub3(lp_face_corner(&stage->job.shell, face, k), at);
-    for (int k = 0; k < 3; k++)
-        sum += shares[k] = fabs(lp_dot3(lp_cross3(offsets[(k + 1) % 3], offsets[(k + 2) % 3]), flat));
-    for (int k = 0; k < 3; k++) shares[k] /= sum;
-    if (stage->patterns[g->surface]) pattern_albedo(stage, face, at, shares, g);
-    if (!curved) return;
-
-    // The place rises toward the curve, so that its own facets do not shade it (Hanika 2021).
-    for (int k = 0; k < 3; k++) {
-        lp_vec3 n = lp_scale3(lp_widen(normals[k]), lp_inner3(normals[k], g->normal) < 0 ? -1 : 1);
-        bent = lp_along3(bent, n, shares[k]);
-        lift = lp_along3(lift, n, shares[k] * lp_max(lp_dot3(offsets[k], n), 0));
-    }
-    if (lp_length3(bent) > 0.1) g->normal = lp_narrow(lp_unit3(bent));
-    // It goes back along the ray, where there is sure to be room.
-    float back = (float)(lp_min(lp_length3(lift), 0.005) / lp_max(-lp_dot3(flat, lp_widen(g->way)), 0.3));
-    g->position = lp_step3(g->position, g->way, -back);
+    if (!lp_is_curved(stage->normals, face) && !stage->patterns[g->surface]) return;
+    const lp_bend bend = lp_bend_at(&stage->job.shell, stage->normals, face, at, g->normal);
+    if (stage->patterns[g->surface]) pattern_albedo(stage, face, at, bend.shares, g);
+    // It rises back along the ray, where there is sure to be room.
+    g->position = lp_step3(g->position, g->way, (float)(-bend.rise / lp_max(-lp_inner3(g->normal, g->way), 0.3)));
+    g->normal = bend.normal;
 }

@@ -169,7 +169,7 @@ static void shade_batch(worker *w, lp_rgb *results)
         int count = lp_min_int(LP_WAVE, b->glance_count - first);
         w->glances = b->glances + first;
         memset(w->direct, 0, sizeof w->direct);
-        lp_shine_on(sh->stage, sh->moment, w->glances, count, &w->links, take_direct, w);
+        lp_shine_on(&sh->stage->job, sh->moment, LP_EVERY_LAYER, w->glances, count, &w->links, take_direct, w);
         for (int i = 0; i < count; i++) {
             lp_rgb *result = results + (size_t)w->glances[i].sample * width;
             if (w->glances[i].surface < LP_GROUND) continue;

@@ -67,17 +67,11 @@ void lp_picture_destroy(lp_picture *picture)
     if (picture) lp_arena_clear(&((lp_owned_picture *)picture)->arena);
 }
 
-lp_status lp_renderer_place_probes(lp_renderer *r, lp_error *error)
-{
-    LP_TRY(lp_probes_place(&r->probes, &r->stage, error));
-    return lp_probes_tie(&r->probes, &r->stage, error);
-}
-
 lp_status lp_renderer_develop(lp_renderer *r, const lp_moment *moment, const lp_rgb *lux, lp_error *error)
 {
     lp_rgb *direct = LP_NEW(&r->stage.job.arena, lp_rgb, r->probes.list.count);
     if (!direct) return LP_OUT_OF_MEMORY(error);
-    lp_shine_on_probes(&r->stage, &r->probes, moment, direct);
+    lp_shine_on_probes(&r->stage.job, &r->probes.list, moment, direct);
     lp_exposure exposure = lp_choose_exposure(&r->stage, &r->probes, moment, direct, lux);
     r->out->picture.exposure = log2f(exposure.scale / LP_SCALE_AT_ZERO);
     lp_status status =
@@ -139,8 +133,8 @@ static lp_status light_apart(lp_renderer *r, const lp_moment *both, lp_rgb *lux,
     day.layers = 1;
     lp_rgb *daylight = LP_NEW(&r->stage.job.arena, lp_rgb, r->probes.list.count);
     if (!daylight) return LP_OUT_OF_MEMORY(error);
-    LP_TRY(lp_light_probes(&r->stage, &r->probes, &lamps, lux, &r->out->picture.summary, error));
-    LP_TRY(lp_light_probes(&r->stage, &r->probes, &day, daylight, &r->out->picture.summary, error));
+    LP_TRY(lp_light_probes(&r->stage.job, &r->probes.list, &lamps, lux, &r->out->picture.summary, error));
+    LP_TRY(lp_light_probes(&r->stage.job, &r->probes.list, &day, daylight, &r->out->picture.summary, error));
     for (size_t i = 0; i < (size_t)r->probes.list.count; i++) lux[(i + 1) * both->layers - 1] = daylight[i];
     return LP_OK;
 }
@@ -152,11 +146,11 @@ static lp_status render(lp_renderer *r, lp_plan *plan, lp_error *error)
     LP_TRY(lp_moment_outdoors(&moment, s->scene, LP_UNSET, &s->options->solver.notices, error));
     LP_TRY(lp_renderer_open(r, plan, s->scene, error));
     if (s->options->layers) LP_TRY(make_layers(r, &moment, error));
-    LP_TRY(lp_renderer_place_probes(r, error));
+    LP_TRY(lp_probes_place(&r->probes, s, error));
     lp_rgb *lux = LP_NEW(&s->job.arena, lp_rgb, (size_t)r->probes.list.count * moment.layers);
     if (!lux) return LP_OUT_OF_MEMORY(error);
     LP_TRY(s->options->layers ? light_apart(r, &moment, lux, error)
-                              : lp_light_probes(s, &r->probes, &moment, lux, &r->out->picture.summary, error));
+                              : lp_light_probes(&s->job, &r->probes.list, &moment, lux, &r->out->picture.summary, error));
     lp_renderer_warn_of_limit(r);
     return lp_renderer_develop(r, &moment, lux, error);
 }

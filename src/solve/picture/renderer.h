@@ -20,8 +20,6 @@ typedef struct lp_renderer {
 lp_status lp_renderer_open(lp_renderer *r, lp_plan *plan, const lp_scene *lamps, lp_error *error);
 void lp_renderer_close(lp_renderer *r);
 
-lp_status lp_renderer_place_probes(lp_renderer *r, lp_error *error);
-
 // Fills the picture, given the lux at the probes.
 lp_status lp_renderer_develop(lp_renderer *r, const lp_moment *moment, const lp_rgb *lux, lp_error *error);
 

@@ -3,7 +3,7 @@
 #define LP_SOLVE_PICTURE_STAGE_H
 
 #include "lumenplan/picture.h"
-#include "solve/job.h"
+#include "solve/probes/probes.h"
 
 // In the shell.
 typedef struct lp_camera {
@@ -26,7 +26,7 @@ typedef struct lp_stage {
     lp_job job; // with the lamps, and no daylight
     lp_camera camera;
     float ground;                // its height
-    lp_float3 *normals;          // three to a face; the first is zero if it is flat
+    lp_float3 *normals;          // as lp_curve_normals gives them
     const lp_pattern **patterns; // by surface, or NULL
     void *emitters;              // Embree's tree over what the lamps look like, or NULL
     lp_indices emitter_lamps;    // by face of that
@@ -41,21 +41,6 @@ bool lp_stage_add_emitters(lp_stage *stage);
 
 // Of a lamp as it is seen along `way`, in cd/m2.
 lp_rgb lp_emitter_luminance(const lp_lamp *lamp, lp_float3 from, lp_float3 way);
-
-enum { LP_GROUND = -1, LP_FAR_GROUND = -2, LP_OPEN_SKY = -3 };
-
-// Where a camera's ray ends.
-typedef struct lp_glance {
-    lp_float3 position, normal, way;
-    lp_rgb weight; // what panes and mirrors leave of the light
-    lp_rgb albedo;
-    float roughness; // 0 if it has no highlights
-    float distance;  // from the camera
-    float pixel;     // how wide one is here, facing the camera
-    float clearance; // 1 unless it is in a slot: then less, as what faces it is nearer
-    int32_t surface; // or one of the three above
-    int32_t sample;
-} lp_glance;
 
 // A lamp that a ray has gone through.
 typedef struct lp_flash {

@@ -1,6 +1,7 @@
-// Light with sharp shadows, which each pixel takes by itself: the sun's beam, and small lamps that are near.
 #include "base/sort.h"
-#include "solve/picture/lighting.h"
+#include "solve/probes/probes.h"
+
+#include <string.h>
 
 // In metres: the half width of a lamp whose shadows are still sharp, and how far off the sun is taken to be.
 #define SMALL 0.06F
@@ -109,10 +110,10 @@ static void shine(const shiner *s, const lp_lamp *lamp, lp_float3 place, float l
     }
 }
 
-void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance *glances, int count,
+void lp_shine_on(const lp_job *job, const lp_moment *moment, int32_t layer, const lp_glance *glances, int count,
                  lp_links *links, lp_take_direct *take, void *user)
 {
-    const shiner s = { &stage->job.tracer, glances, links, take, user, count };
+    const shiner s = { &job->tracer, glances, links, take, user, count };
     lp_box3 box = LP_EMPTY_BOX3;
     bool glossy = false;
     for (int i = 0; i < count; i++) {
@@ -126,7 +127,7 @@ void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance
     if (box.min.x > box.max.x) return;
 
     const lp_sky *sky = &moment->outdoors.sky;
-    if (sky->direct_normal_lux > 0) {
+    if (sky->direct_normal_lux > 0 && (layer == LP_EVERY_LAYER || layer == moment->layers - 1)) {
         lp_lamp sun = { .emitter = { .exponent = LP_BARE_LAMP, .lumens = moment->sun_hue },
                         .sun = true,
                         .layer = moment->layers - 1,
@@ -134,9 +135,10 @@ void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance
         shine(&s, &sun, lp_narrow(lp_scale3(sky->sun, SUN_DISTANCE)),
               (float)(4 * LP_PI * sky->direct_normal_lux) * SUN_DISTANCE * SUN_DISTANCE);
     }
-    const lp_sources *sources = &stage->job.sources;
+    const lp_sources *sources = &job->sources;
     for (int32_t i = 0; i < sources->lamps.count && moment->lamps; i++) {
         const lp_lamp *lamp = &sources->lamps.items[i];
+        if (layer != LP_EVERY_LAYER && layer != lamp->layer) continue;
         lp_vec3 at = lp_widen(lamp->emitter.position);
         // Among many broad lamps, only the near ones gleam.
         double reach = lamp->sharp_within > 0             ? lamp->sharp_within
@@ -149,34 +151,34 @@ void lp_shine_on(const lp_stage *stage, const lp_moment *moment, const lp_glance
 }
 
 typedef struct probe_shiner {
-    const lp_stage *stage;
-    const lp_probes *probes;
+    const lp_job *job;
+    const lp_probe_list *probes;
     const lp_moment *moment;
     lp_rgb *lux;
 } probe_shiner;
 
 static void take_at_probe(void *user, int glance, int32_t layer, lp_rgb lux, lp_rgb gleam)
 {
-    (void)layer, (void)gleam;
-    lp_rgb_add((lp_rgb *)user + glance, lux);
+    const probe_shiner *s = user;
+    (void)gleam;
+    lp_rgb_add(s->lux + (s->moment->apart ? glance * s->moment->layers + layer : glance), lux);
 }
 
 static void shine_on_some(void *context, int index)
 {
-    const probe_shiner *s = context;
+    probe_shiner s = *(const probe_shiner *)context;
     lp_glance glances[LP_WAVE];
     lp_links links = { 0 };
-    int32_t first = index * LP_WAVE, count = lp_min_int(LP_WAVE, s->probes->list.count - first);
-    for (int i = 0; i < count; i++) {
-        glances[i] = (lp_glance){ s->probes->list.items[first + i].position,
-                                  s->probes->list.items[first + i].normal, .surface = 0 };
-        s->lux[first + i] = (lp_rgb){ 0 };
-    }
-    lp_shine_on(s->stage, s->moment, glances, count, &links, take_at_probe, s->lux + first);
+    int32_t first = index * LP_WAVE, count = lp_min_int(LP_WAVE, s.probes->count - first);
+    size_t each = s.moment->apart ? (size_t)s.moment->layers : 1;
+    s.lux = memset(s.lux + first * each, 0, count * each * sizeof *s.lux);
+    for (int i = 0; i < count; i++)
+        glances[i] = (lp_glance){ s.probes->items[first + i].position, s.probes->items[first + i].normal, .surface = 0 };
+    lp_shine_on(s.job, s.moment, LP_EVERY_LAYER, glances, count, &links, take_at_probe, &s);
 }
 
-void lp_shine_on_probes(const lp_stage *stage, const lp_probes *probes, const lp_moment *moment, lp_rgb *lux)
+void lp_shine_on_probes(const lp_job *job, const lp_probe_list *probes, const lp_moment *moment, lp_rgb *lux)
 {
-    probe_shiner s = { stage, probes, moment, lux };
-    lp_run_tasks(&stage->options->solver.tasks, (probes->list.count + LP_WAVE - 1) / LP_WAVE, shine_on_some, &s);
+    probe_shiner s = { job, probes, moment, lux };
+    lp_run_tasks(&job->options->tasks, (probes->count + LP_WAVE - 1) / LP_WAVE, shine_on_some, &s);
 }

@@ -1,5 +1,5 @@
 // Finds the pixels that have edges in them, and the surfaces that each block shows.
-#include "solve/picture/probes.h"
+#include "solve/picture/blocks.h"
 
 #include "base/status.h"
 
@@ -55,15 +55,6 @@ lp_pixel_box lp_tile_pixels(const lp_stage *stage, const lp_probes *probes, int 
     int x = index % probes->tiles_across * probes->tile_side, y = index / probes->tiles_across * probes->tile_side;
     return (lp_pixel_box){ x, y, lp_min_int(probes->tile_side, stage->options->width - x),
                            lp_min_int(probes->tile_side, stage->options->height - y) };
-}
-
-void lp_sight_line(lp_links *links, int i, lp_float3 a, lp_float3 a_normal, lp_float3 b, lp_float3 b_normal)
-{
-    lp_float3 apart = lp_step3(b, a, -1);
-    float rise = fminf(sqrtf(lp_inner3(apart, apart) * (1.001F - lp_inner3(a_normal, b_normal))) / 2, 0.01F);
-    lp_column_set(&links->wave.origin, i, lp_step3(a, a_normal, rise));
-    lp_column_set(&links->emitter, i, lp_step3(b, b_normal, rise));
-    links->wave.strength[i] = 1;
 }
 
 // The probe moves to whichever member is nearest to the middle of them all.
@@ -267,6 +258,18 @@ static void keep_drafts(const placer *p, int index, lp_arena *arena)
     }
 }
 
+static void offer_ties(const void *user, lp_probe *probe)
+{
+    const lp_probes *probes = user;
+    int32_t own = lp_block_at(probes, probe->x, probe->y);
+    for (int k = 0; k < 9; k++) {
+        int column = own % probes->columns + k % 3 - 1, row = own / probes->columns + k / 3 - 1;
+        if (column < 0 || row < 0 || column == probes->columns || row == probes->rows) continue;
+        const lp_block *block = &probes->blocks[row * probes->columns + column];
+        for (int32_t i = block->first; i < block->first + block->count; i++) lp_offer_neighbour(probe, &probes->list, i);
+    }
+}
+
 lp_status lp_probes_place(lp_probes *probes, lp_stage *stage, lp_error *error)
 {
     const lp_picture_options *o = stage->options;
@@ -291,5 +294,5 @@ lp_status lp_probes_place(lp_probes *probes, lp_stage *stage, lp_error *error)
         for (int i = 0; i < count; i++) keep_drafts(&p, i, arena);
     }
     lp_arena_release(arena, p.drafts);
-    return arena->failed ? LP_OUT_OF_MEMORY(error) : LP_OK;
+    return arena->failed ? LP_OUT_OF_MEMORY(error) : lp_tie_probes(&probes->list, &stage->job, offer_ties, probes, error);
 }

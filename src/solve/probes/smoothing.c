@@ -1,7 +1,7 @@
 // Evens out the probes' noise by letting light flow along their ties. It flows less between two that are placed
 // differently, or that differ by more than their noise explains; so it fades away as the rays grow in number.
 // Every layer flows alike, so they still add up.
-#include "solve/picture/lighting.h"
+#include "solve/probes/smoothing.h"
 
 enum { PROBES_IN_TASK = 1024, OPEN_PASSES = 10 };
 
@@ -20,7 +20,7 @@ typedef struct reading {
 } reading;
 
 typedef struct smoother {
-    const lp_probes *probes;
+    const lp_probe_list *probes;
     const lp_tally *tallies;
     float (*conductances)[LP_TIES];
     const reading *from;
@@ -35,9 +35,9 @@ typedef struct smoother {
 static void find_conductances(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count);
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count);
          i++) {
-        const lp_probe *a = &s->probes->list.items[i];
+        const lp_probe *a = &s->probes->items[i];
         const lp_tally *p = &s->tallies[i];
         s->to[i] = (reading){ { p->halves[0], p->halves[1] }, fmaxf(p->noise / p->rays, lp_tally_variance(p)) };
         for (int k = 0; k < a->tie_count; k++) {
@@ -55,9 +55,9 @@ static void find_conductances(void *context, int index)
 static void keep_to_the_open(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count);
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count);
          i++) {
-        const lp_probe *probe = &s->probes->list.items[i];
+        const lp_probe *probe = &s->probes->items[i];
         for (int k = 0; k < probe->tie_count; k++)
             s->conductances[i][k] *= (float)lp_clamp(
                 (0.18 - fmaxf(s->tallies[i].nearness, s->tallies[probe->ties[k]].nearness)) / 0.08, 0, 1);
@@ -67,9 +67,9 @@ static void keep_to_the_open(void *context, int index)
 static void smooth_some(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->list.count);
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count);
          i++) {
-        const lp_probe *probe = &s->probes->list.items[i];
+        const lp_probe *probe = &s->probes->items[i];
         const reading own = s->from[i];
         float flows[LP_TIES], total = 0, doubt = 0, gains[2] = { 0 };
         for (int k = 0; k < probe->tie_count; k++) {
@@ -97,11 +97,11 @@ static void smooth_some(void *context, int index)
     }
 }
 
-bool lp_smooth_probes(const lp_probes *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, bool linked,
+bool lp_smooth_probes(const lp_probe_list *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, bool linked,
                       const lp_job *job)
 {
     lp_arena arena = lp_arena_on(&job->arena.allocator);
-    int32_t count = probes->list.count, tasks = (count + PROBES_IN_TASK - 1) / PROBES_IN_TASK;
+    int32_t count = probes->count, tasks = (count + PROBES_IN_TASK - 1) / PROBES_IN_TASK;
     reading *both[2] = { LP_NEW(&arena, reading, count), LP_NEW(&arena, reading, count) };
     lp_rgb *both_lux[2] = { lux, lux ? LP_NEW(&arena, lp_rgb, (size_t)count * layers) : NULL };
     smoother s = {

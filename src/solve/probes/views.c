@@ -2,7 +2,7 @@
 // each would cost more than all the rest. A hole with no glass may be crossed by anything, so it keeps its scouts.
 #include "base/hash.h"
 #include "base/status.h"
-#include "solve/picture/lighting.h"
+#include "solve/probes/probes.h"
 #include "solve/scouts.h"
 
 // For each cell of a view, at least; and the most cells along a side of its portal and across its directions.

@@ -1,0 +1,31 @@
+// The light of one moment, in colour and by layer.
+#ifndef LP_SOLVE_PROBES_MOMENT_H
+#define LP_SOLVE_PROBES_MOMENT_H
+
+#include "solve/job.h"
+
+typedef struct lp_moment {
+    lp_outdoors outdoors; // its sky is dark if there is no daylight
+    lp_rgb sky_hue, sun_hue, ground_albedo;
+    bool lamps;       // whether they take part
+    float dusk_level; // of those that come on at dusk, beside how they were listed
+    int32_t layers;   // daylight is the last
+    bool apart;       // each layer is to reach the error by itself, and not only their sum
+} lp_moment;
+
+// The scene's outdoors, at its own time or at another instant.
+lp_status lp_moment_outdoors(lp_moment *moment, const lp_scene *scene, double instant, const lp_notices *notices,
+                             lp_error *error);
+
+static inline bool lp_moment_has_daylight(const lp_moment *moment)
+{
+    return lp_sky_global_lux(&moment->outdoors.sky) > 1e-9;
+}
+
+// The luminance of the sky along a ray; or of the haze, for one that goes down.
+lp_rgb lp_moment_sky(const lp_moment *m, lp_float3 ray);
+
+// How much of the ground the haze hides at a distance.
+float lp_moment_haze(const lp_moment *moment, float distance);
+
+#endif
