@@ -57,11 +57,11 @@ typedef struct lp_sensors {
 lp_status lp_sensors_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
                           lp_sensors *out, lp_error *error);
 
-// The same for lines of "x y z" in any units. The normals mean nothing.
+// The same for lines of "x y z" in any units. Those with no normals face +y.
 lp_status lp_points_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
                          lp_sensors *out, lp_error *error);
 
-// Reads a .bsp, and the .lit of the same name if there is one.
+// Reads a .lumen; or a .bsp, and the .lit of the same name if there is one.
 lp_status lp_world_load(const char *path, const lp_load_options *options, lp_world **out, lp_error *error);
 
 // Changes the styles that lines of "style scale" or "style scale r g b" name, by number or by switch.
@@ -72,15 +72,25 @@ lp_status lp_styles_load(const char *path, const lp_world *world, const lp_load_
 lp_status lp_world_csv(const lp_world *world, const lp_probing *how, const lp_sensors *points, lp_bytes *out,
                        lp_error *error);
 
-// The light on the floors from above, with +x to the right and +y up the page.
+// The light on the floors from above, with +x to the right; and up the page, a map's +y or a bake's -z.
 typedef struct lp_floor_map {
     int width, height; // 0: as the world's shape has it, or up to 1600
     double from;       // the height to look down from, or LP_UNSET for the top
-    double exposure;   // in stops: at 0, a pixel has a lightmap's bytes
+    double exposure;   // in stops: at 0, a pixel has a map's bytes, or a bake's usual light is grey
 } lp_floor_map;
 
 lp_status lp_world_png(const lp_world *world, const lp_probing *how, const lp_floor_map *map, lp_bytes *out,
                        lp_error *error);
+
+// A bake as a .glb, with those styles mixed into its lightmap. `scene` may be NULL; it gives the textures, and any
+// glTF file whose nodes and materials are to be kept. `exposure` is in stops, where at 0, 100 cd/m2 is white; or
+// LP_UNSET.
+lp_status lp_world_glb(const lp_world *world, const lp_scene *scene, lp_styles styles, double exposure,
+                       const lp_notices *notices, lp_bytes *out, lp_error *error);
+
+// Writes each layer into a folder as "STEM.hdr", laid out as that call's lightmaps are, and then "manifest.json".
+lp_status lp_world_save_layers(const lp_world *world, const lp_scene *scene, const char *folder, lp_names stems,
+                               lp_error *error);
 
 // Reads an EnergyPlus weather file (.epw).
 lp_status lp_weather_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,

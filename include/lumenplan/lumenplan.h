@@ -2,6 +2,8 @@
 #ifndef LUMENPLAN_H
 #define LUMENPLAN_H
 
+#include "lumenplan/atlas.h"
+#include "lumenplan/bake.h"
 #include "lumenplan/document.h"
 #include "lumenplan/drawing.h"
 #include "lumenplan/picture.h"

@@ -148,7 +148,7 @@ static int open_building(building *b)
     if (o->assume_lamps && lp_scene_assume_lamps(b->scene, &b->notices, &b->error) != LP_OK)
         return building_failed(b);
     bool home = lp_has_ending(o->building, ".sh3d") || lp_has_ending(o->building, ".sh3x");
-    if (home && o->command & (PLAN | LUX | RENDER) && !o->assume_lamps &&
+    if (home && o->command & (PLAN | LUX | RENDER | BAKE) && !o->assume_lamps &&
         !lp_light_next(b->scene, &(lp_light_id){ 0 }))
         collect(b, LP_NOTICE_WARNING, "the home has no lamps; --assume-lamps hangs one in each room");
     if (o->states && lp_states_load(b->scene, o->states, &b->notices, &b->error) != LP_OK)

@@ -16,7 +16,7 @@ typedef struct option {
     const char *help;
 } option;
 
-#define LIT (PLAN | LUX | CONVERT | CHECK | RENDER)
+#define LIT (PLAN | LUX | CONVERT | CHECK | RENDER | BAKE)
 #define SITED (LIT | SUN | YEAR)
 #define ALL (SITED | MERGE | PROBE)
 #define SOLVED (LUX | YEAR)
@@ -27,8 +27,8 @@ typedef struct option {
 static const option table[] = {
     { "-o", "FILE", ALL, TEXT, AT(output), 0, 0,
       "write to a file, whose ending gives the format (also --output)" },
-    { "--json", "", ALL & ~(CONVERT | RENDER | PROBE), FLAG, AT(json), 0, 0, "print the figures as JSON" },
-    { "--weather", "FILE", SOLVED | RENDER, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
+    { "--json", "", ALL & ~(CONVERT | RENDER | PROBE | BAKE), FLAG, AT(json), 0, 0, "print the figures as JSON" },
+    { "--weather", "FILE", SOLVED | RENDER | BAKE, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
     { "--sensors", "FILE", SOLVED, TEXT, AT(sensors), 0, 0, "measure at these points: lines of x y z nx ny nz" },
     { "--error", "SHARE", SOLVED, NUMBER, AT(error), 0.0005, 0.5,
       "the RMS relative error to aim for (default 0.02)" },
@@ -47,14 +47,21 @@ static const option table[] = {
       "also write an HDR picture for each lamp, and one for daylight" },
     { "--until", "TIME", RENDER, TEXT, AT(until), 0, 0, "write numbered frames, from --time to this" },
     { "--every", "MINUTES", RENDER, NUMBER, AT(every), 0.01, 1e6, "the time between frames (default 15)" },
-    { "--points", "FILE", PROBE, TEXT, AT(points), 0, 0, "give the light at these: lines of x y z" },
-    { "--method", "NAME", PROBE, TEXT, AT(method), 0, 0, "at (the default), smooth, or point" },
+    { "--texel", "METRES", BAKE, NUMBER, AT(texel), 0.005, 10,
+      "how far apart the lightmaps' texels are (default 0.05)" },
+    { "--error", "SHARE", BAKE, NUMBER, AT(error), 0.0005, 0.5,
+      "the RMS relative error to aim for (default 0.03)" },
+    { "--layers", "DIR", BAKE, TEXT, AT(layers), 0, 0, "also write an HDR atlas for each layer, and a manifest" },
+    { "--exposure", "STOPS", BAKE, NUMBER, AT(exposure), -30, 30, "fix that of a .glb: at 0, 100 cd/m2 is white" },
+    { "--points", "FILE", PROBE, TEXT, AT(points), 0, 0,
+      "give the light at these: lines of x y z, and for volume nx ny nz" },
+    { "--method", "NAME", PROBE, TEXT, AT(method), 0, 0, "at (the default), smooth, point, or volume" },
     { "--reach", "UNITS", PROBE, NUMBER, AT(reach), 0, 1e9,
-      "how far down to look (default 2048; for point, 8192)" },
-    { "--seconds", "TIME", PROBE, NUMBER, AT(seconds), 0, 1e9,
-      "give the styles as the game has them at that time" },
+      "how far down to look (default: in a bake 50; in a map 2048, or 8192 for point)" },
+    { "--seconds", "TIME", PROBE, NUMBER, AT(seconds), 0, 1e9, "give the styles as they flicker at that time" },
     { "--styles", "FILE", PROBE, TEXT, AT(styles), 0, 0, "set these styles: lines of a style and its scale" },
-    { "--on", "NAMES", PROBE, REPEATED, AT(on), 0, 0, "switch on lights by targetname (comma-separated, or all)" },
+    { "--on", "NAMES", PROBE, REPEATED, AT(on), 0, 0,
+      "switch on lights by id, group or targetname (comma-separated, or all)" },
     { "--off", "NAMES", PROBE, REPEATED, AT(off), 0, 0, "switch them off; a name wins over all" },
     { "--height", "UNITS", PROBE, NUMBER, AT(height), -1e9, 1e9,
       "the picture looks down from there (default: the top)" },
@@ -203,10 +210,12 @@ static int take_file(const char *word, options *out)
 
 int parse_options(const command *c, int count, char **arguments, options *out)
 {
-    *out = (options){ .error = c->bit == RENDER ? lp_picture_defaults().solver.error : lp_lux_defaults().error,
+    *out = (options){ .error = c->bit == RENDER ? lp_picture_defaults().solver.error
+                               : c->bit == BAKE ? lp_bake_defaults().solver.error
+                                                : lp_lux_defaults().error,
                       .command = c->bit };
     out->height = out->border = out->spacing = out->blinds = out->exposure = out->every = out->reach =
-        out->seconds = LP_UNSET;
+        out->seconds = out->texel = LP_UNSET;
     out->latitude = out->longitude = out->heading = out->sky_lux = out->sun_lux = LP_UNSET;
     for (int i = 0, status; i < count; i++) {
         const char *word = arguments[i], *equals = strchr(word, '=');

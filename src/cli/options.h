@@ -10,7 +10,18 @@
 enum { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
 // Bits, so that an option can name the commands that take it.
-enum { PLAN = 1, LUX = 2, CONVERT = 4, CHECK = 8, SUN = 16, YEAR = 32, MERGE = 64, RENDER = 128, PROBE = 256 };
+enum {
+    PLAN = 1,
+    LUX = 2,
+    CONVERT = 4,
+    CHECK = 8,
+    SUN = 16,
+    YEAR = 32,
+    MERGE = 64,
+    RENDER = 128,
+    PROBE = 256,
+    BAKE = 512
+};
 
 enum { MOST_REPEATS = 64 };
 
@@ -26,7 +37,7 @@ typedef struct options {
     repeated on, off;
     double threads, seed, error, maintenance;
     double height, border, spacing, latitude, longitude, heading, sky_lux, sun_lux, blinds, exposure, every, reach,
-        seconds; // or LP_UNSET
+        seconds, texel; // or LP_UNSET
     unsigned command;
     bool json, assume_lamps, false_color, illuminance, clear_glass, daylight_factor, quiet, help;
     lines words; // those that the result depends on

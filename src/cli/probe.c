@@ -23,9 +23,9 @@ static int switch_word(void *user, const char *word, size_t length, bool on)
     for (int i = 0; i < facts->switch_count; i++)
         (void)snprintf(names + strlen(names), sizeof names - strlen(names), "%s %s", i ? "," : "",
                        facts->switches[i].name);
-    return bad_input("%s: --%s: no light has the targetname \"%.*s\"; %s%s", p->building->options->building,
-                     on ? "on" : "off", (int)length, word, *names ? "give one of" : "this map has none to switch",
-                     names);
+    return bad_input("%s: --%s: %s \"%.*s\"; %s%s", p->building->options->building, on ? "on" : "off",
+                     facts->layers ? "no layer goes by" : "no light has the targetname", (int)length, word,
+                     *names ? "give one of" : "this world has none to switch", names);
 }
 
 static int set_styles(prober *p)
@@ -35,7 +35,7 @@ static int set_styles(prober *p)
     int count = lp_world_describe(p->world)->style_count;
     if (!(p->styles = calloc((size_t)count + 1, sizeof *p->styles))) return bad_input("out of memory");
     p->how.styles = (lp_styles){ p->styles, count };
-    for (int i = 0; i < count; i++) p->styles[i] = (lp_style){ LP_NORMAL_SCALE, 1, 1, 1 };
+    lp_world_reset(p->world, p->styles, count);
     if (o->seconds != LP_UNSET) lp_world_animate(p->world, o->seconds, p->styles, count);
     if (o->styles && lp_styles_load(o->styles, p->world, &(lp_load_options){ .notices = b->notices }, p->styles,
                                     count, &b->error) != LP_OK)
@@ -65,21 +65,24 @@ static int give_results(const prober *p)
 
 int run_probe(building *b)
 {
-    static const char *const methods[] = {
-        [LP_PROBE_AT] = "at", [LP_PROBE_POINT] = "point", [LP_PROBE_SMOOTH] = "smooth"
-    };
+    static const char *const methods[] = { [LP_PROBE_AT] = "at",
+                                           [LP_PROBE_POINT] = "point",
+                                           [LP_PROBE_SMOOTH] = "smooth",
+                                           [LP_PROBE_VOLUME] = "volume" };
     const options *o = b->options;
     prober p = { b, .how.reach = o->reach };
     while (o->method && strcmp(o->method, methods[p.how.method]) != 0)
-        if (p.how.method++ == LP_PROBE_SMOOTH)
-            return bad_usage("--method: there is no \"%s\"; give at, smooth or point", o->method);
+        if (p.how.method++ == LP_PROBE_VOLUME)
+            return bad_usage("--method: there is no \"%s\"; give at, smooth, point or volume", o->method);
     if (!o->points && !wants_picture(o))
         return bad_usage("probe needs --points FILE, or -o FILE.png for a picture");
     if (same_file(o->points, o->output) || same_file(o->styles, o->output) || same_file(o->building, o->output))
         return bad_usage("-o: \"%s\" is one of the inputs; give another name", o->output);
     if (lp_world_load(o->building, &(lp_load_options){ .notices = b->notices }, &p.world, &b->error) != LP_OK)
         return bad_input("%s", b->error.text);
-    int status = set_styles(&p);
+    int status = p.how.method == LP_PROBE_VOLUME && !lp_world_describe(p.world)->layers
+                     ? bad_input("%s: --method: a map has no volume; give at, smooth or point", o->building)
+                     : set_styles(&p);
     if (status == EXIT_DONE) status = give_results(&p);
     free(p.styles);
     lp_world_destroy(p.world);

@@ -1,16 +1,15 @@
 #include "cli/commands.h"
+#include "cli/layer_files.h"
 #include "cli/solving.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #define USUAL_MINUTES 15.0
 
-enum { LONGEST_PATH = 4400, LONGEST_NAME = 200 };
+enum { LONGEST_PATH = 4400 };
 
 static bool goes_by(const char *id, const char *name, const char *word)
 {
@@ -77,26 +76,6 @@ static lp_status save_picture(const options *o, const lp_picture *picture, const
                 &bytes, path, error);
 }
 
-// A lamp's file is named by its id, with "_" for what a file's name cannot have, and a number if that name is
-// taken in either case.
-static const char *name_layer(lines *names, const char *id)
-{
-    char name[LONGEST_NAME + 1], numbered[LONGEST_NAME + 16];
-    (void)snprintf(name, sizeof name, "%s", id);
-    for (char *c = name; *c; c++)
-        if ((unsigned char)*c < ' ' || strchr("/\\:*?\"<>|", *c) || (c == name && *c == '.') ||
-            (strlen(id) > LONGEST_NAME && *c & 0x80))
-            *c = '_';
-    memcpy(numbered, name, sizeof name);
-    for (int i = 0, number = 1; i < names->count; i++) {
-        if (strcasecmp(names->items[i], numbered) != 0) continue;
-        (void)snprintf(numbered, sizeof numbered, "%s-%d", name, ++number);
-        i = -1;
-    }
-    add_line(names, "%s", numbered);
-    return names->items[names->count - 1];
-}
-
 static lp_status save_layers(building *b, const lp_picture *picture)
 {
     lines names = { 0 };
@@ -118,12 +97,6 @@ static lp_status save_layers(building *b, const lp_picture *picture)
 static int render_one(building *b, const lp_picture_options *wanted, meter *m)
 {
     const options *o = b->options;
-    struct stat facts;
-    if (o->layers && mkdir(o->layers, 0777) != 0 &&
-        !(errno == EEXIST && stat(o->layers, &facts) == 0 && S_ISDIR(facts.st_mode)))
-        return bad_input(
-            "--layers: cannot make the folder \"%s\"; check that its own folder exists and is writable",
-            o->layers);
     lp_picture *picture;
     lp_status status = lp_render(b->plan, wanted, &picture, &b->error);
     clear_progress(m);
@@ -180,6 +153,7 @@ int run_render(building *b)
     meter m;
     lp_picture_options wanted = lp_picture_defaults();
     int status = choose_view(b, &wanted);
+    if (status == EXIT_DONE) status = make_layers_folder(o);
     if (status != EXIT_DONE) return status;
     if (b->drawing.width) {
         wanted.height = b->drawing.height ? b->drawing.height

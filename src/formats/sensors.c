@@ -66,7 +66,8 @@ static lp_status read_sensor(table *t, const lp_row *r)
                          r->count, t->width);
     if (!t->has_header) t->width = r->count;
     double n[COLUMNS] = { 0, 0, 0, 0, 1, 0 };
-    bool faced = !t->bare && (t->has_header ? t->columns[3] >= 0 : r->count == COLUMNS);
+    bool faced =
+        t->has_header ? t->columns[3] >= 0 && t->columns[4] >= 0 && t->columns[5] >= 0 : r->count == COLUMNS;
     for (int c = 0; c < (faced ? COLUMNS : 3); c++) {
         const char *field = t->columns[c] < r->count ? r->fields[t->columns[c]] : "";
         if (!lp_parse_number(field, &n[c]) || !(fabs(n[c]) <= LP_FURTHEST))
@@ -74,7 +75,7 @@ static lp_status read_sensor(table *t, const lp_row *r)
                              t->columns[c] + 1, field, LP_FURTHEST);
     }
     lp_sensor sensor = { { n[0], n[1], n[2] }, { n[3], n[4], n[5] } };
-    if (!(lp_length3(sensor.normal) > 0))
+    if (!t->bare && !(lp_length3(sensor.normal) > 0))
         return LP_REFUSE(t->error, "the normal has no length; give the way that it faces, such as 0 1 0");
     if (!faced && !t->bare && t->sensors.bytes.size == 0)
         lp_tell(t->notices, LP_NOTICE_ASSUMED, "that the sensors of %s face up, as they have no normals", t->path);

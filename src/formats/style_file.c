@@ -70,7 +70,7 @@ static lp_status read_style(reader *r, const lp_row *row)
     r->rows++;
     return numbered || found
                ? LP_OK
-               : LP_REFUSE(r->error, "\"%.80s\" is no style; give its number, or a light's targetname",
+               : LP_REFUSE(r->error, "\"%.80s\" is no style; give its number, or a light's id or targetname",
                            row->fields[0]);
 }
 

@@ -39,23 +39,23 @@ static bool clip(outline *o, lp_slope limit)
     return true;
 }
 
-void lp_columns_add(lp_columns *columns, lp_sheet sheet, const lp_limits *limits, lp_box3 within, lp_arena *arena)
+void lp_columns_add(lp_columns *columns, lp_ledge ledge, const lp_limits *limits, lp_box3 within, lp_arena *arena)
 {
     outline o = { { within.min.x, within.max.x, within.max.x, within.min.x },
                   { within.min.y, within.min.y, within.max.y, within.max.y },
                   4 };
-    sheet.first_limit = columns->limits.count;
+    ledge.first_limit = columns->limits.count;
     LP_EACH (const lp_slope, limit, *limits)
         if (o.count > 0 && clip(&o, *limit)) LP_PUSH(arena, &columns->limits, *limit);
-    sheet.limit_count = columns->limits.count - sheet.first_limit;
+    ledge.limit_count = columns->limits.count - ledge.first_limit;
     lp_box3 box = LP_EMPTY_BOX3;
     for (int i = 0; i < o.count; i++)
-        box = lp_box3_with(box, (lp_vec3){ o.x[i], o.y[i], lp_slope_at(sheet.height, o.x[i], o.y[i]) });
+        box = lp_box3_with(box, (lp_vec3){ o.x[i], o.y[i], lp_slope_at(ledge.height, o.x[i], o.y[i]) });
     if (!isfinite(lp_length3(lp_sub3(box.max, box.min)))) {
-        columns->limits.count = sheet.first_limit;
+        columns->limits.count = ledge.first_limit;
         return;
     }
-    LP_PUSH(arena, &columns->sheets, sheet);
+    LP_PUSH(arena, &columns->ledges, ledge);
     LP_PUSH(arena, &columns->boxes, box);
 }
 
@@ -70,7 +70,7 @@ static span span_of(const lp_columns *c, const lp_box3 *box)
                    (int32_t)((box->min.y - c->y) * scale), (int32_t)((box->max.y - c->y) * scale) };
 }
 
-// Small enough that a column has few sheets side by side, and no smaller than keeps the lists in step with them.
+// Small enough that a column has few ledges side by side, and no smaller than keeps the lists in step with them.
 static void choose_size(lp_columns *c)
 {
     lp_box3 all = LP_EMPTY_BOX3;
@@ -95,11 +95,11 @@ static void choose_size(lp_columns *c)
 
 static void find_parts(const lp_columns *c, int32_t column, int32_t row, lp_crosser *out)
 {
-    const lp_sheet *sheet = &c->sheets.items[out->sheet];
+    const lp_ledge *ledge = &c->ledges.items[out->ledge];
     double side = 1 / c->parts_in_unit;
     unsigned touches = 0xffff, covers = 0xffff;
-    for (int32_t k = 0; k < sheet->limit_count && touches; k++) {
-        lp_slope limit = c->limits.items[sheet->first_limit + k];
+    for (int32_t k = 0; k < ledge->limit_count && touches; k++) {
+        lp_slope limit = c->limits.items[ledge->first_limit + k];
         double first = lp_slope_at(limit, c->x + (4 * column + 0.5) * side, c->y + (4 * row + 0.5) * side);
         double swing = (fabs(limit.a) + fabs(limit.b)) * (side / 2 + MARGIN);
         if (first + 3 * side * (lp_min(limit.a, 0) + lp_min(limit.b, 0)) >= swing) continue;
@@ -116,7 +116,7 @@ static void find_parts(const lp_columns *c, int32_t column, int32_t row, lp_cros
 static int higher_first(const void *a, const void *b)
 {
     const lp_crosser *p = a, *q = b;
-    return p->high != q->high ? (p->high < q->high) - (p->high > q->high) : p->sheet - q->sheet;
+    return p->high != q->high ? (p->high < q->high) - (p->high > q->high) : p->ledge - q->ledge;
 }
 
 static float float_not_below(double x)
@@ -132,22 +132,22 @@ typedef struct placed {
 
 bool lp_columns_finish(lp_columns *c, lp_arena *arena)
 {
-    if (c->sheets.count == 0 || arena->failed) return !arena->failed;
+    if (c->ledges.count == 0 || arena->failed) return !arena->failed;
     choose_size(c);
-    lp_crosser *sorted = LP_NEW(arena, lp_crosser, c->sheets.count);
+    lp_crosser *sorted = LP_NEW(arena, lp_crosser, c->ledges.count);
     c->first = LP_NEW(arena, int32_t, (size_t)c->across * c->down + 2);
     if (!sorted || !c->first) return false;
-    for (int32_t i = 0; i < c->sheets.count; i++)
+    for (int32_t i = 0; i < c->ledges.count; i++)
         sorted[i] = (lp_crosser){ -float_not_below(-c->boxes.items[i].min.z),
                                   float_not_below(c->boxes.items[i].max.z), i, 0, 0 };
-    qsort(sorted, (size_t)c->sheets.count, sizeof *sorted, higher_first);
+    qsort(sorted, (size_t)c->ledges.count, sizeof *sorted, higher_first);
 
     LP_ARRAY(placed) all = { 0 };
-    for (const lp_crosser *sheet = sorted; sheet < sorted + c->sheets.count && !arena->failed; sheet++) {
-        span s = span_of(c, &c->boxes.items[sheet->sheet]);
+    for (const lp_crosser *ledge = sorted; ledge < sorted + c->ledges.count && !arena->failed; ledge++) {
+        span s = span_of(c, &c->boxes.items[ledge->ledge]);
         for (int32_t row = s.top; row <= s.bottom; row++) {
             for (int32_t column = s.left; column <= s.right; column++) {
-                placed p = { *sheet, row * c->across + column };
+                placed p = { *ledge, row * c->across + column };
                 find_parts(c, column, row, &p.crosser);
                 if (p.crosser.touches) LP_PUSH(arena, &all, p);
             }

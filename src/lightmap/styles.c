@@ -1,7 +1,8 @@
 // Light styles that flicker, and those that are switched.
 #include "base/status.h"
-#include "lightmap/world.h"
+#include "lightmap/baked.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { ALWAYS_DARK = 63 };
@@ -33,11 +34,33 @@ float lp_world_letter_scale(const lp_world *world, const char *letters, double s
 
 static void set_switch(const lp_world *world, const lp_switch *s, bool on, lp_style *styles, int count)
 {
-    if (s->style < count) styles[s->style].scale = lp_world_letter_scale(world, on ? "m" : "a", 0);
+    if (s->style >= count) return;
+    styles[s->style].scale = world->bake ? lp_layer_scale(&world->facts.layers[s->style], on)
+                                         : lp_world_letter_scale(world, on ? "m" : "a", 0);
+}
+
+void lp_world_reset(const lp_world *world, lp_style *styles, int count)
+{
+    for (int i = 0; i < count; i++) styles[i] = lp_style_of(world, (lp_styles){ 0 }, i);
+}
+
+const char *lp_style_letters(const char *style)
+{
+    size_t length = style ? strlen(style) : 0;
+    if (length == 0 || strspn(style, "abcdefghijklmnopqrstuvwxyz") == length) return length ? style : "";
+    long number = length <= 2 && strspn(style, "0123456789") == length ? strtol(style, NULL, 10) : -1;
+    return number >= 0 && number < LP_COUNT(patterns) ? patterns[number] : NULL;
 }
 
 void lp_world_animate(const lp_world *world, double seconds, lp_style *styles, int count)
 {
+    if (world->bake) {
+        lp_world_reset(world, styles, count);
+        for (int i = 0; i < lp_min_int(count, world->facts.style_count); i++)
+            styles[i].scale *=
+                lp_world_letter_scale(world, world->facts.layers[i].letters, seconds) / LP_NORMAL_SCALE;
+        return;
+    }
     for (int i = 0; i < count; i++)
         styles[i] = (lp_style){ lp_world_letter_scale(world,
                                                       i < LP_COUNT(patterns) ? patterns[i]

@@ -35,12 +35,12 @@ void lp_world_add_floor(lp_world *world, int32_t face, lp_plane plane, const lp_
         box = lp_box3_with(box, corners[i]);
     }
     if (area == 0) return;
-    lp_sheet sheet = { lp_plane_height(plane), -TOLERANCE, 0, face, .lit = world->charts[face].layer_count > 0 };
+    lp_ledge ledge = { lp_plane_height(plane), -TOLERANCE, 0, face, .lit = world->charts[face].lit };
     limits->count = 0;
     for (int i = 0; i < count; i++) {
         lp_vec3 inward =
             lp_scale3(lp_cross3(plane.normal, lp_sub3(corners[(i + 1) % count], corners[i])), area > 0 ? 1 : -1);
-        LP_PUSH(&world->arena, limits, lp_slope_on(sheet.height, inward, TOLERANCE - lp_dot3(inward, corners[i])));
+        LP_PUSH(&world->arena, limits, lp_slope_on(ledge.height, inward, TOLERANCE - lp_dot3(inward, corners[i])));
     }
     // A sliver's tolerance reaches far beyond its sharp corner, so its box limits it too.
     const lp_slope sides[4] = { { 1, 0, 0.5 - box.min.x },
@@ -49,6 +49,6 @@ void lp_world_add_floor(lp_world *world, int32_t face, lp_plane plane, const lp_
                                 { 0, -1, 0.5 + box.max.y } };
     for (int i = 0; i < 4; i++) LP_PUSH(&world->arena, limits, sides[i]);
     const lp_vec3 wider = { 1, 1, 1 };
-    lp_columns_add(&world->floors, sheet, limits, (lp_box3){ lp_sub3(box.min, wider), lp_add3(box.max, wider) },
+    lp_columns_add(&world->floors, ledge, limits, (lp_box3){ lp_sub3(box.min, wider), lp_add3(box.max, wider) },
                    &world->arena);
 }

@@ -3,35 +3,84 @@
 #define LP_LIGHTMAP_WORLD_H
 
 #include "lightmap/columns.h"
+#include "lightmap/luxel.h"
 #include "lumenplan/world.h"
 
-// Red, green and blue in nine bits each, from the lowest; then five bits of the power of two that they share.
-typedef uint32_t lp_luxel;
+// A chart's luxels for one style, row by row. A bake keeps only every 2^`skip`th along each axis where the light
+// is smooth, and the last.
+typedef struct lp_grid {
+    uint32_t first_luxel;
+    uint16_t style;
+    uint8_t skip;
+} lp_grid;
 
-// The power at which those nine bits are a lightmap's own byte.
-enum { LP_LUXEL_UNITY = 17 };
+static inline int32_t lp_grid_side(int32_t size, int skip)
+{
+    return ((size - 2 + (1 << skip)) >> skip) + 1;
+}
 
-// A face's lightmap: a grid of luxels for each of its layers, one after the other and row by row.
+// Which kept luxel comes before the chart's luxel `at`, and how far it is from there to the next.
+static inline int32_t lp_grid_before(int32_t size, int skip, int32_t at, float *share)
+{
+    int32_t before = at == size - 1 ? lp_grid_side(size, skip) - 1 : at >> skip, start = before << skip;
+    *share = at > start ? (float)(at - start) / (float)lp_min_int(1 << skip, size - 1 - start) : 0;
+    return before;
+}
+
+// A face's lightmap.
 typedef struct lp_chart {
     float axes[2][4]; // from (x, y, z, 1) to s and t
     int32_t least[2]; // the s and t of its first luxel
     int32_t size[2];
-    uint32_t first_luxel, first_layer;
-    uint16_t layer_count; // 0 if it is unlit
-    uint8_t shift;        // luxels are two to this power apart
+    uint32_t first_grid;
+    uint16_t grid_count;
+    uint8_t shift; // luxels are two to this power apart
+    bool lit;
+    uint16_t place[2]; // of its first luxel in the atlas
 } lp_chart;
 
+// Charts and columns have +z up. A bake's are in centimetres from its origin, which suits their tolerances.
 struct lp_world {
     lp_arena arena;
     lp_world_facts facts;
     lp_chart *charts, *fine_charts; // by face; they may be the same
-    LP_ARRAY(uint16_t) layers;      // the style of each
+    LP_ARRAY(lp_grid) grids;
     lp_luxel *luxels;
     size_t luxel_count;
-    lp_columns floors;    // the upward faces
-    lp_columns crossings; // where a walk down the tree stops
-    float letter_step;    // the scale from one letter to the next
+    lp_columns floors;     // the upward faces
+    lp_columns crossings;  // where a walk down the tree stops
+    float letter_step;     // the scale from one letter to the next
+    int32_t atlas[2];      // its size; 0 if it would be too large
+    struct lp_baked *bake; // NULL for a map
 };
+
+static inline float lp_layer_scale(const lp_layer *layer, bool on)
+{
+    return on ? LP_NORMAL_SCALE * layer->brightness : 0;
+}
+
+static inline lp_style lp_style_of(const lp_world *w, lp_styles styles, int number)
+{
+    if (number < styles.count) return styles.items[number];
+    const lp_layer *layer = w->bake && number < w->facts.style_count ? &w->facts.layers[number] : NULL;
+    return (lp_style){ layer ? lp_layer_scale(layer, layer->on) : LP_NORMAL_SCALE, 1, 1, 1 };
+}
+
+static inline void lp_sample_add(lp_light_sample *sum, lp_rgb light, float weight, lp_style style)
+{
+    sum->r += light.r * (style.scale * weight) * style.r;
+    sum->g += light.g * (style.scale * weight) * style.g;
+    sum->b += light.b * (style.scale * weight) * style.b;
+}
+
+// Gives each fine chart its place in the atlas. False if memory ran out.
+bool lp_world_pack(lp_world *world);
+
+// In the atlas, a chart has a copy of its edge around it, along each axis that has more than one luxel.
+static inline int32_t lp_chart_border(const lp_chart *chart, int axis)
+{
+    return chart->size[axis] > 1;
+}
 
 // NULL if memory ran out.
 lp_world *lp_world_create(const lp_allocator *allocator);
@@ -52,7 +101,7 @@ static inline lp_slope lp_plane_height(lp_plane p)
     return (lp_slope){ -p.normal.x / p.normal.z, -p.normal.y / p.normal.z, p.distance / p.normal.z };
 }
 
-// normal . p + offset, for the p on a sheet of that height.
+// normal . p + offset, for the p on a ledge of that height.
 static inline lp_slope lp_slope_on(lp_slope height, lp_vec3 normal, double offset)
 {
     return (lp_slope){ normal.x + normal.z * height.a, normal.y + normal.z * height.b,

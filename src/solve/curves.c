@@ -83,7 +83,8 @@ lp_bend lp_bend_at(const lp_shell *shell, const lp_float3 *normals, int32_t face
     double sum = 1e-30;
     for (int k = 0; k < 3; k++) offsets[k] = lp_sub3(lp_face_corner(shell, face, k), at);
     for (int k = 0; k < 3; k++)
-        sum += bend.shares[k] = fabs(lp_dot3(lp_cross3(offsets[(k + 1) % 3], offsets[(k + 2) % 3]), lp_widen(flat)));
+        sum += bend.shares[k] =
+            fabs(lp_dot3(lp_cross3(offsets[(k + 1) % 3], offsets[(k + 2) % 3]), lp_widen(flat)));
     for (int k = 0; k < 3; k++) bend.shares[k] /= sum;
     if (!lp_is_curved(normals, face)) return bend;
     for (int k = 0; k < 3; k++) {

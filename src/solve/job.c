@@ -14,7 +14,9 @@ typedef struct slice {
 
 lp_status lp_job_open(lp_job *job, lp_plan *plan, const lp_lux_options *options, bool lamps, lp_error *error)
 {
-    *job = (lp_job){ .options = options, .scene = plan->scene, .arena = lp_arena_on(&plan->allocator), .progress.error = -1 };
+    *job = (lp_job){
+        .options = options, .scene = plan->scene, .arena = lp_arena_on(&plan->allocator), .progress.error = -1
+    };
     LP_TRY(lp_plan_update(plan, NULL, error));
     LP_TRY(lp_shell_build(&job->shell, plan, error));
     LP_TRY(lp_tracer_open(&job->tracer, &job->shell, &job->arena, options->most_lanes, error));

@@ -1,12 +1,10 @@
 // Compiled once for each instruction set.
+#include "base/widths.h"
 #include "light/beam.h"
 #include "light/rect.h"
 #include "sky/luminance.h"
 #include "solve/embree.h"
 #include "solve/wave.h"
-
-#define PASTE(a, b) a##b
-#define WITH_LANES(name, lanes) PASTE(name, lanes)
 
 static lp_wide3 load3(const lp_column3 *column, int i)
 {
@@ -25,7 +23,7 @@ static void store3(lp_column3 *column, int i, lp_wide3 value)
 typedef struct RTCRayHit packet;
 #define FIELD(name) (&(name))
 #else
-typedef struct WITH_LANES(RTCRayHit, LP_LANES) packet;
+typedef struct LP_JOIN(RTCRayHit, LP_LANES) packet;
 #define FIELD(name) (name)
 #endif
 
@@ -56,7 +54,7 @@ LP_KERNEL void intersect(RTCScene scene, lp_query *query, const lp_wave *wave, i
 #if LP_LANES == 1
     if (valid[0]) LP_INTERSECT_ONE(scene, query, p);
 #else
-    LP_INTERSECT_PACKET(WITH_LANES(rtcIntersect, LP_LANES), valid, scene, query, p);
+    LP_INTERSECT_PACKET(LP_JOIN(rtcIntersect, LP_LANES), valid, scene, query, p);
 #endif
 }
 
@@ -266,6 +264,6 @@ static void weigh_rows(lp_row *rows, int count, const float *weights, int moment
     }
 }
 
-const lp_kernels WITH_LANES(lp_kernels_, LP_LANES) = { LP_LANES,  scatter,      shoot,       meets,
-                                                       shine,     shine_panels, find_ranges, shadow,
-                                                       paint_sky, work_sums,    weigh_rows };
+const lp_kernels LP_JOIN(lp_kernels_, LP_LANES) = { LP_LANES,  scatter,      shoot,       meets,
+                                                    shine,     shine_panels, find_ranges, shadow,
+                                                    paint_sky, work_sums,    weigh_rows };

@@ -204,8 +204,8 @@ lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_t
     lp_roll buried = { 0 }, partly = { 0 }, housed = { 0 };
     lp_beam_table *tables = LP_NEW(arena, lp_beam_table, lp_slot_count(scene, LP_PROFILES));
     LP_EACH_ITEM (const lp_light_def, light, scene, LP_LIGHTS) {
-        double lumens =
-            lp_light_lumens(scene, light) * lp_light_level(scene, light) * scene->settings->maintenance_factor;
+        double lumens = lp_light_lumens(scene, light) * (sources->every_lamp ? 1 : lp_light_level(scene, light)) *
+                        scene->settings->maintenance_factor;
         if (lumens < 1e-12 || arena->failed) continue;
         lister l = { sources, scene, tracer, arena, tables, 0, 0, false };
         add_light(&l, light, lumens);

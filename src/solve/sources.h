@@ -79,6 +79,7 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     const lp_daylight *day; // NULL without daylight
+    bool every_lamp;        // is listed at full brightness, whatever its state
     bool pictured;          // the job is a picture
     int32_t day_layer;      // of that picture
     uint64_t seed;

@@ -100,14 +100,16 @@ static lp_status light(lp_bsp *b, const face *f, lp_lump_name lump, int32_t offs
     if (offset == -1 || w->luxel_count == 0 || f->styles[0] == NO_STYLE) return LP_OK;
     if (offset < 0 || (size_t)(offset / b->sample_size) > w->luxel_count)
         return lp_bsp_refuse(b, lump, f->index, "its lightmap is outside the lighting lump");
-    chart->first_luxel = (uint32_t)(offset / b->sample_size);
-    chart->first_layer = (uint32_t)w->layers.count;
-    for (; chart->layer_count < STYLES && f->styles[chart->layer_count] != NO_STYLE; chart->layer_count++) {
-        LP_PUSH(&w->arena, &w->layers, f->styles[chart->layer_count]);
-        w->facts.style_count = lp_max_int(w->facts.style_count, f->styles[chart->layer_count] + 1);
+    double next = (uint32_t)(offset / b->sample_size);
+    chart->first_grid = (uint32_t)w->grids.count;
+    chart->lit = true;
+    for (; chart->grid_count < STYLES && f->styles[chart->grid_count] != NO_STYLE; chart->grid_count++) {
+        const uint8_t style = f->styles[chart->grid_count];
+        LP_PUSH(&w->arena, &w->grids, (lp_grid){ (uint32_t)lp_min(next, (double)w->luxel_count), style, 0 });
+        w->facts.style_count = lp_max_int(w->facts.style_count, style + 1);
+        next += (double)chart->size[0] * chart->size[1];
     }
-    b->cut_short +=
-        chart->first_luxel + (double)chart->size[0] * chart->size[1] * chart->layer_count > (double)w->luxel_count;
+    b->cut_short += next > (double)w->luxel_count;
     return LP_OK;
 }
 
@@ -120,9 +122,9 @@ static lp_status light_decoupled(lp_bsp *b, const face *f)
     *fine = (lp_chart){ .size = { (int32_t)lp_u16(p), (int32_t)lp_u16(p + 2) } };
     read_axes(fine, p + 8);
     if (fine->size[0] > 0 && fine->size[1] > 0) LP_TRY(light(b, f, LP_LUMP_DECOUPLED, lp_i32(p + 4), fine));
-    if (fine->layer_count == 0)
+    if (!fine->lit)
         *fine = *classic;
-    else if (classic->layer_count == 0 || !b->colored)
+    else if (!classic->lit || !b->colored)
         *classic = *fine;
     return LP_OK;
 }

@@ -9,7 +9,8 @@ static lp_status read_map(lp_bsp *b, const lp_bsp_files *files)
     LP_TRY(lp_bsp_read_tree(b));
     LP_TRY(lp_bsp_read_switches(b));
     lp_arena_release(&w->arena, b->limits.items);
-    return lp_columns_finish(&w->floors, &w->arena) && lp_columns_finish(&w->crossings, &w->arena)
+    return lp_world_pack(w) && lp_columns_finish(&w->floors, &w->arena) &&
+                   lp_columns_finish(&w->crossings, &w->arena)
                ? LP_OK
                : LP_OUT_OF_MEMORY(b->error);
 }

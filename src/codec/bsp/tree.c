@@ -44,19 +44,19 @@ static void add_crossing(const walker *w, lp_plane plane, int32_t face)
 {
     lp_bsp *b = w->bsp;
     bool up = plane.normal.z > 0;
-    lp_sheet sheet = { lp_plane_height(plane), up ? 0 : LP_STRICT, up ? -LP_STRICT : 0, face,
-                       .lit = b->world->charts[face].layer_count > 0 };
+    lp_ledge ledge = { lp_plane_height(plane), up ? 0 : LP_STRICT, up ? -LP_STRICT : 0, face,
+                       .lit = b->world->charts[face].lit };
     b->limits.count = 0;
-    add_rectangle(b, &b->faces[face].rectangle, sheet.height);
+    add_rectangle(b, &b->faces[face].rectangle, ledge.height);
     for (int i = w->depth - 1; i >= 0; i--) {
         lp_plane p = w->path[i].plane;
         LP_PUSH(&b->world->arena, &b->limits,
-                w->path[i].next == 1 ? lp_slope_on(sheet.height, p.normal, -p.distance)
-                                     : lp_slope_on(sheet.height, lp_scale3(p.normal, -1), p.distance - LP_STRICT));
+                w->path[i].next == 1 ? lp_slope_on(ledge.height, p.normal, -p.distance)
+                                     : lp_slope_on(ledge.height, lp_scale3(p.normal, -1), p.distance - LP_STRICT));
     }
     const lp_vec3 beyond = { BEYOND, BEYOND, BEYOND };
     const lp_world_facts *facts = &b->world->facts;
-    lp_columns_add(&b->world->crossings, sheet, &b->limits,
+    lp_columns_add(&b->world->crossings, ledge, &b->limits,
                    (lp_box3){ lp_sub3(facts->min, beyond), lp_add3(facts->max, beyond) }, &b->world->arena);
 }
 

@@ -266,7 +266,8 @@ static void offer_ties(const void *user, lp_probe *probe)
         int column = own % probes->columns + k % 3 - 1, row = own / probes->columns + k / 3 - 1;
         if (column < 0 || row < 0 || column == probes->columns || row == probes->rows) continue;
         const lp_block *block = &probes->blocks[row * probes->columns + column];
-        for (int32_t i = block->first; i < block->first + block->count; i++) lp_offer_neighbour(probe, &probes->list, i);
+        for (int32_t i = block->first; i < block->first + block->count; i++)
+            lp_offer_neighbour(probe, &probes->list, i);
     }
 }
 
@@ -294,5 +295,6 @@ lp_status lp_probes_place(lp_probes *probes, lp_stage *stage, lp_error *error)
         for (int i = 0; i < count; i++) keep_drafts(&p, i, arena);
     }
     lp_arena_release(arena, p.drafts);
-    return arena->failed ? LP_OUT_OF_MEMORY(error) : lp_tie_probes(&probes->list, &stage->job, offer_ties, probes, error);
+    return arena->failed ? LP_OUT_OF_MEMORY(error)
+                         : lp_tie_probes(&probes->list, &stage->job, offer_ties, probes, error);
 }

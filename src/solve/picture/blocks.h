@@ -20,7 +20,7 @@ typedef struct lp_probes {
     int tiles_across, tile_count;
     lp_block *blocks;
     lp_probe_list list; // tile by tile
-    bool *edges;             // by pixel: it shows more than one surface
+    bool *edges;        // by pixel: it shows more than one surface
 } lp_probes;
 
 // The pixels of one task.

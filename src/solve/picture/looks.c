@@ -3,6 +3,7 @@
 #include "scene/materials.h"
 #include "solve/curves.h"
 #include "solve/picture/stage.h"
+#include "solve/tiles.h"
 
 bool lp_stage_smooth(lp_stage *stage)
 {
@@ -78,37 +79,20 @@ static lp_rgb texel_at(const lp_pattern *p, int size, lp_vec2 at)
     return sum;
 }
 
-// Where the mesh does not say, a texture lies as the plan does on a floor, and upright on a wall. Gives how many
-// tiles go to a square metre.
-static double lay_flat(const lp_material_def *material, lp_vec3 p, lp_vec3 normal, lp_vec2 *at)
-{
-    lp_vec3 right = fabs(normal.y) > 0.999 ? (lp_vec3){ 1, 0, 0 } : lp_unit3((lp_vec3){ normal.z, 0, -normal.x });
-    double angle = material->texture_rotation * LP_DEGREE;
-    lp_vec2 on_face = { lp_dot3(p, right), lp_dot3(p, lp_cross3(normal, right)) };
-    if (angle != 0) on_face = lp_to_frame((lp_frame){ { 0 }, { cos(angle), sin(angle) } }, on_face);
-    *at = (lp_vec2){ on_face.x / material->texture_size.x, on_face.z / material->texture_size.z };
-    return 1 / (material->texture_size.x * material->texture_size.z);
-}
-
 static void pattern_albedo(const lp_stage *stage, int32_t face, lp_vec3 p, const double shares[3], lp_glance *g)
 {
     const lp_shell *shell = &stage->job.shell;
     const lp_pattern *pattern = stage->patterns[g->surface];
-    const double *uv =
-        shell->uvs && face >= shell->first_mesh_face ? shell->uvs[face - shell->first_mesh_face] : NULL;
-    lp_vec2 at = { 0 };
-    for (int k = 0; uv && k < 6; k += 2) at = lp_along(at, (lp_vec2){ uv[k], uv[k + 1] }, shares[k / 2]);
-    double density = uv ? fabs((uv[2] - uv[0]) * (uv[5] - uv[1]) - (uv[4] - uv[0]) * (uv[3] - uv[1])) /
-                              (2 * stage->job.tracer.facets[face].area)
-                        : lay_flat(shell->surfaces.items[g->surface].material, lp_add3(p, shell->origin),
-                                   lp_widen(g->normal), &at);
+    const lp_tiling tiling = lp_tile_place(&stage->job.tracer, face, shell->surfaces.items[g->surface].material, p,
+                                           shares, lp_widen(g->normal));
     // A pixel is the mean of its corners, so each stands for less than a pixel's worth of texels.
-    double texels = 0.5 * density * pattern->width[0] * pattern->height[0] * g->pixel * g->pixel /
+    double texels = 0.5 * tiling.density * pattern->width[0] * pattern->height[0] * g->pixel * g->pixel /
                     lp_max(-lp_inner3(g->normal, g->way), 0.05);
     double size = lp_clamp(0.5 * log2(texels + 1e-9), 0, pattern->sizes - 1);
     int finer = (int)size;
-    lp_rgb texel = lp_rgb_scale(texel_at(pattern, finer, at), (float)(1 + finer - size));
-    if (size > finer) lp_rgb_add(&texel, lp_rgb_scale(texel_at(pattern, finer + 1, at), (float)(size - finer)));
+    lp_rgb texel = lp_rgb_scale(texel_at(pattern, finer, tiling.at), (float)(1 + finer - size));
+    if (size > finer)
+        lp_rgb_add(&texel, lp_rgb_scale(texel_at(pattern, finer + 1, tiling.at), (float)(size - finer)));
     g->albedo = lp_rgb_times(g->albedo, texel);
 }
 

@@ -149,8 +149,9 @@ static lp_status render(lp_renderer *r, lp_plan *plan, lp_error *error)
     LP_TRY(lp_probes_place(&r->probes, s, error));
     lp_rgb *lux = LP_NEW(&s->job.arena, lp_rgb, (size_t)r->probes.list.count * moment.layers);
     if (!lux) return LP_OUT_OF_MEMORY(error);
-    LP_TRY(s->options->layers ? light_apart(r, &moment, lux, error)
-                              : lp_light_probes(&s->job, &r->probes.list, &moment, lux, &r->out->picture.summary, error));
+    LP_TRY(s->options->layers
+               ? light_apart(r, &moment, lux, error)
+               : lp_light_probes(&s->job, &r->probes.list, &moment, lux, &r->out->picture.summary, error));
     lp_renderer_warn_of_limit(r);
     return lp_renderer_develop(r, &moment, lux, error);
 }

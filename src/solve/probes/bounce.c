@@ -12,17 +12,24 @@
 #define SCOUTS 6e5
 #define LEAST_RAYS 40.0
 #define MOST_RAYS 4e7
-#define MOST_RAYS_EACH 200.0 // for the average probe of a bake, if that is more
+#define MOST_RAYS_EACH 60.0 // for the average probe of a bake, if that is more
 
 // These go as its inverse: a probe's first rays in each half; and as its root: a patch's size, in free paths.
 #define FIRST_RAYS 4.0
 #define FINENESS 0.1
+
+// A layer by itself lights some rooms only through a door, which few paths find. So each later round of a bake
+// adds paths with this share of its rays.
+#define PATH_SHARE 0.3
 
 // The share of the error that is allowed to the noise; the rest is for the blur.
 #define NOISE_SHARE 0.48
 
 // In a probe's widths: what is nearer than this shades it, and not its neighbours.
 #define NEAR 6.0F
+
+// In metres: the distance to what a probe faces, beyond which it is out in the open.
+#define OPEN_ENOUGH 0.8
 
 // How many times brighter than all those around it a reading may be.
 #define FREAK 5.0F
@@ -74,9 +81,9 @@ static void gather_group(const lighter *l, int32_t group, lp_rgb *colors)
     int32_t first = group * GROUP, count = lp_min_int(GROUP, l->count - first), rays = l->rays[group],
             layers = l->job.layers;
     for (int r = 0; r < count; r++)
-        receivers[r] = (lp_receiver){ l->probes->items[first + r].position,
-                                      l->probes->items[first + r].normal, first + r, l->exposed[first + r],
-                                      .near = NEAR * l->probes->items[first + r].width };
+        receivers[r] =
+            (lp_receiver){ l->probes->items[first + r].position, l->probes->items[first + r].normal, first + r,
+                           l->exposed[first + r], .near = NEAR * l->probes->items[first + r].width };
     lp_gather_colors(&l->cache, receivers, count, rays, (uint64_t)l->round, colors);
     for (int r = 0; r < count; r++) {
         for (int way = 0; way < WAYS; way++) {
@@ -110,7 +117,9 @@ static lp_status run_round(lighter *l, lp_error *error)
     double rays = 0;
     for (int32_t group = 0; group < l->groups; group++) rays += 2.0 * GROUP * l->rays[group];
     int32_t tasks = (l->groups + GROUPS_IN_TASK - 1) / GROUPS_IN_TASK;
-    lp_job_begin_round(&l->job, rays);
+    const double paths = l->apart && l->round > 0 ? PATH_SHARE * rays / l->cache.rays_per_path : 0;
+    lp_job_begin_round(&l->job, rays + paths * l->cache.rays_per_path);
+    if (paths > 0) LP_TRY(lp_cache_add_paths(&l->cache, paths, error));
     for (l->first_task = 0; l->first_task < tasks; l->first_task += TASKS_TOGETHER) {
         int count = lp_min_int(TASKS_TOGETHER, tasks - l->first_task);
         LP_TRY(lp_job_run(&l->job, count, gather_task, l, rays * count / tasks, error));
@@ -155,8 +164,11 @@ static void take_stock_at(const lighter *l, const halves *const all[WAYS], int32
     }
     for (int way = 0; way < WAYS; way++) {
         const halves own = without_freak(l, all, way, i, around);
-        l->smooth[way][i] = (lp_tally){ { own.sums[0] / rays, own.sums[1] / rays }, rays, l->own_direct[i],
-                                        l->nearness[i] / rays, noise[way] / weights };
+        l->smooth[way][i] = (lp_tally){ { own.sums[0] / rays, own.sums[1] / rays },
+                                        rays,
+                                        l->own_direct[i],
+                                        l->nearness[i] / rays,
+                                        noise[way] / weights };
     }
     l->exposed[i] = stray > 0.05F * light;
 }
@@ -186,20 +198,29 @@ static float variance_at(const lighter *l, int32_t i)
 }
 
 // An error is measured against a hundredth of the mean if that is more; but of the mean indoors, which by day is
-// what a picture is exposed for.
+// what a picture is exposed for. Parts may be seen a few at a time, so for them it is less.
 static void find_least(lighter *l)
 {
     double sum = 0, weights = 1e-30;
     for (int32_t i = 0; i < l->count; i++) {
         double weight = l->probes->items[i].pixels * (l->exposed[i] ? 0.01 : 1), lux = 0;
         for (int32_t part = 0; part < l->parts; part++) {
-            const float *a = l->halves[GATHERED][(size_t)part * l->count + i].sums, *b = l->halves[LINKED][(size_t)part * l->count + i].sums;
-            lux += lp_luminance(l->direct[(size_t)i * l->parts + part]) + (a[0] + a[1] + b[0] + b[1]) / (2 * l->rays_so_far[i]);
+            const float *a = l->halves[GATHERED][(size_t)part * l->count + i].sums,
+                        *b = l->halves[LINKED][(size_t)part * l->count + i].sums;
+            lux += lp_luminance(l->direct[(size_t)i * l->parts + part]) +
+                   (a[0] + a[1] + b[0] + b[1]) / (2 * l->rays_so_far[i]);
         }
         sum += weight * lux * albedo_at(l, i);
         weights += weight;
     }
-    l->least = 0.01 * sum / weights + 1e-30;
+    l->least = 0.01 * sum / weights / sqrt(l->parts) + 1e-30;
+}
+
+// A bake has no camera to say what shows. The back of a cupboard, or the floor under a bed, counts for little.
+static double openness(const lighter *l, int32_t i)
+{
+    const double near = NEAR * l->probes->items[i].width, nearness = l->smooth[GATHERED][i].nearness;
+    return pow(lp_clamp(near * (1 - nearness) / (nearness + 1e-9) / OPEN_ENOUGH, 0.1, 1), 2);
 }
 
 // Gives the mean relative variance of the smoothed part, and adds to each group's worth. `*lit` grows by the share
@@ -209,8 +230,9 @@ static double judge(const lighter *l, double *lit)
     double pixels = 1e-30, variance = 0, mattering = 0;
     for (int32_t i = 0; i < l->count; i++) {
         const lp_probe *p = &l->probes->items[i];
+        const double shown = p->pixels * (l->apart ? openness(l, i) : 1);
         double luminance = luminance_at(l, i), scale = albedo_at(l, i) / lp_max(luminance, l->least),
-               weight = scale * scale * p->pixels * p->weight;
+               weight = scale * scale * shown * p->weight;
         // What is left after smoothing says best where rays are wanted, and what there was before says it
         // steadily.
         float left = variance_at(l, i);
@@ -218,8 +240,8 @@ static double judge(const lighter *l, double *lit)
         for (int k = 0; k < p->tie_count; k++) left += variance_at(l, p->ties[k]);
         l->worths[i / GROUP] += weight * (left * l->smooth[0][i].rays / (p->tie_count + 1.0) +
                                           0.01 * (l->smooth[GATHERED][i].noise + l->smooth[LINKED][i].noise));
-        pixels += p->pixels;
-        mattering += p->pixels * lp_min(luminance / l->least, 1);
+        pixels += shown;
+        mattering += shown * lp_min(luminance / l->least, 1);
     }
     *lit += mattering / pixels;
     return variance / pixels;
@@ -261,7 +283,8 @@ static void plan_round(const lighter *l, double total)
 static lp_status run_rounds(lighter *l, lp_lux_summary *summary, lp_error *error)
 {
     double asked = l->job.options->error, allowed = pow(NOISE_SHARE * asked, 2), variance = 0;
-    double most = lp_max(MOST_RAYS, l->apart ? MOST_RAYS_EACH * l->count : 0) * l->effort, least = LEAST_RAYS * l->effort * l->count;
+    double most = lp_max(MOST_RAYS, l->apart ? MOST_RAYS_EACH * l->count : 0) * l->effort,
+           least = LEAST_RAYS * l->effort * l->count;
     for (int32_t group = 0; group < l->groups; group++)
         l->rays[group] = (int32_t)lp_max(FIRST_RAYS * sqrt(l->effort * lp_max(2e4 / l->count, 1)), 2);
     for (bool more = true; more;) {
@@ -324,7 +347,8 @@ static bool finish_part(const lighter *l, int32_t part, lp_rgb *both)
         for (size_t i = 0; i < (size_t)l->count; i++) {
             const float *sums = l->halves[way][(size_t)part * l->count + i].sums;
             float scale = sums[0] + sums[1] > 0 ? 2 * mean_of(&l->smooth[way][i]) / (sums[0] + sums[1]) : 0;
-            for (int32_t k = 0; k < own; k++) lux[way][i * own + k] = lp_rgb_scale(l->lux[way][i * layers + part + k], scale);
+            for (int32_t k = 0; k < own; k++)
+                lux[way][i * own + k] = lp_rgb_scale(l->lux[way][i * layers + part + k], scale);
         }
         if (!lp_smooth_probes(l->probes, l->smooth[way], lux[way], own, way == LINKED, &l->job)) return false;
     }
@@ -357,8 +381,7 @@ static lp_status solve(lighter *l, lp_lux_summary *summary, lp_error *error)
     lp_job_begin_round(job, paths * l->cache.rays_per_path);
     LP_TRY(lp_cache_add_paths(&l->cache, paths, error));
     for (int32_t i = 0; i < l->count; i++)
-        l->exposed[i] =
-            job->day.present && (job->day.leaky || is_uncovered(&job->tracer, &l->probes->items[i]));
+        l->exposed[i] = job->day.present && (job->day.leaky || is_uncovered(&job->tracer, &l->probes->items[i]));
     LP_TRY(run_rounds(l, summary, error));
     lp_cache_close(&l->cache);
     lp_rgb *both = LP_NEW(&job->arena, lp_rgb, (size_t)WAYS * l->count * job->layers / l->parts);
@@ -371,8 +394,13 @@ static lp_status solve(lighter *l, lp_lux_summary *summary, lp_error *error)
 lp_status lp_light_probes(lp_job *first, const lp_probe_list *probes, const lp_moment *moment, lp_rgb *lux,
                           lp_lux_summary *summary, lp_error *error)
 {
-    lighter l = { *first, .parts = moment->apart ? moment->layers : 1, .apart = moment->apart, .probes = probes, .count = probes->count,
-                  .groups = (probes->count + GROUP - 1) / GROUP, .lux = { lux } };
+    lighter l = { *first,
+                  .parts = moment->apart ? moment->layers : 1,
+                  .apart = moment->apart,
+                  .probes = probes,
+                  .count = probes->count,
+                  .groups = (probes->count + GROUP - 1) / GROUP,
+                  .lux = { lux } };
     lp_job *job = &l.job;
     memset(lux, 0, (size_t)l.count * moment->layers * sizeof *lux);
     l.effort = lp_min(pow(LP_USUAL_PICTURE_ERROR / job->options->error, 2), 100);

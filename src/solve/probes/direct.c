@@ -173,7 +173,8 @@ static void shine_on_some(void *context, int index)
     size_t each = s.moment->apart ? (size_t)s.moment->layers : 1;
     s.lux = memset(s.lux + first * each, 0, count * each * sizeof *s.lux);
     for (int i = 0; i < count; i++)
-        glances[i] = (lp_glance){ s.probes->items[first + i].position, s.probes->items[first + i].normal, .surface = 0 };
+        glances[i] =
+            (lp_glance){ s.probes->items[first + i].position, s.probes->items[first + i].normal, .surface = 0 };
     lp_shine_on(s.job, s.moment, LP_EVERY_LAYER, glances, count, &links, take_at_probe, &s);
 }
 

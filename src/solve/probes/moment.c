@@ -1,7 +1,7 @@
 // The sky, the sun and the haze as a picture has them: the solver's luminances in the lighting rig's colours.
+#include "solve/probes/moment.h"
 #include "base/status.h"
 #include "scene/materials.h"
-#include "solve/probes/moment.h"
 
 // The sun's disc: the versine of its radius.
 #define SUN_VERSINE 1.082e-5F

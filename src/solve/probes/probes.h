@@ -55,8 +55,8 @@ void lp_offer_tie(lp_probe *probe, int32_t other, float misfit);
 void lp_offer_neighbour(lp_probe *probe, const lp_probe_list *probes, int32_t other);
 
 // Has `offer` offer ties to each probe, and cuts those that something is in the way of.
-lp_status lp_tie_probes(const lp_probe_list *probes, lp_job *job,
-                        void (*offer)(const void *user, lp_probe *probe), const void *user, lp_error *error);
+lp_status lp_tie_probes(const lp_probe_list *probes, lp_job *job, void (*offer)(const void *user, lp_probe *probe),
+                        const void *user, lp_error *error);
 
 // The lux of the sharp lamps and the sun: by probe, and then by layer if the moment's are apart.
 void lp_shine_on_probes(const lp_job *job, const lp_probe_list *probes, const lp_moment *moment, lp_rgb *lux);

@@ -35,8 +35,7 @@ typedef struct smoother {
 static void find_conductances(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count);
-         i++) {
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count); i++) {
         const lp_probe *a = &s->probes->items[i];
         const lp_tally *p = &s->tallies[i];
         s->to[i] = (reading){ { p->halves[0], p->halves[1] }, fmaxf(p->noise / p->rays, lp_tally_variance(p)) };
@@ -55,8 +54,7 @@ static void find_conductances(void *context, int index)
 static void keep_to_the_open(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count);
-         i++) {
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count); i++) {
         const lp_probe *probe = &s->probes->items[i];
         for (int k = 0; k < probe->tie_count; k++)
             s->conductances[i][k] *= (float)lp_clamp(
@@ -67,8 +65,7 @@ static void keep_to_the_open(void *context, int index)
 static void smooth_some(void *context, int index)
 {
     const smoother *s = context;
-    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count);
-         i++) {
+    for (int32_t i = index * PROBES_IN_TASK; i < lp_min_int((index + 1) * PROBES_IN_TASK, s->probes->count); i++) {
         const lp_probe *probe = &s->probes->items[i];
         const reading own = s->from[i];
         float flows[LP_TIES], total = 0, doubt = 0, gains[2] = { 0 };

@@ -56,8 +56,7 @@ void lp_offer_neighbour(lp_probe *probe, const lp_probe_list *probes, int32_t ot
 static void tie_some(void *context, int index)
 {
     const tier *t = context;
-    lp_probe *all = t->probes->items,
-             *end = all + lp_min_int((index + 1) * PROBES_IN_TASK, t->probes->count);
+    lp_probe *all = t->probes->items, *end = all + lp_min_int((index + 1) * PROBES_IN_TASK, t->probes->count);
     lp_links links = { 0 };
     for (lp_probe *first = all + (size_t)index * PROBES_IN_TASK, *next = first; first < end; first = next) {
         for (links.wave.count = 0; next < end && links.wave.count + LP_TIES <= LP_WAVE; next++) {
@@ -80,9 +79,10 @@ static void tie_some(void *context, int index)
     }
 }
 
-lp_status lp_tie_probes(const lp_probe_list *probes, lp_job *job,
-                        void (*offer)(const void *user, lp_probe *probe), const void *user, lp_error *error)
+lp_status lp_tie_probes(const lp_probe_list *probes, lp_job *job, void (*offer)(const void *user, lp_probe *probe),
+                        const void *user, lp_error *error)
 {
     tier t = { &job->tracer, probes, offer, user };
-    return lp_job_run(job, (probes->count + PROBES_IN_TASK - 1) / PROBES_IN_TASK, tie_some, &t, probes->count, error);
+    return lp_job_run(job, (probes->count + PROBES_IN_TASK - 1) / PROBES_IN_TASK, tie_some, &t, probes->count,
+                      error);
 }
