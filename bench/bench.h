@@ -49,6 +49,11 @@ double time_lux(const lp_scene *scene, const lp_sensors *sensors, double error, 
 double time_seeds(const char *name, const lp_scene *scene, const lp_sensors *sensors, const double *reference,
                   int runs);
 
+// On the scene that "convert" writes, with the settings of the case of that name. Returns its CPU seconds, less
+// start-up and reading.
+double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors,
+                     const double *reference);
+
 void bench_visibility(void);
 void bench_houseplan(void);
 void bench_large_plans(void);
@@ -63,5 +68,7 @@ void bench_threads(void);
 void bench_layers(void);
 void bench_homes(void);
 void bench_worlds(void);
+void bench_baked_flat(const char *radiance);
+void bench_baked_home(void);
 
 #endif

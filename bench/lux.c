@@ -85,9 +85,8 @@ void write_radiance_points(const lp_sensors *sensors)
     (void)fclose(points);
 }
 
-// On the scene that "convert" writes. Returns its CPU seconds, less start-up and reading.
-static double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors,
-                            const double *reference)
+double time_radiance(const char *folder, const char *name, const char *building, const lp_sensors *sensors,
+                     const double *reference)
 {
     char oconv[4200], rtrace[4200], line[256];
     (void)snprintf(oconv, sizeof oconv, "%s/oconv", folder);

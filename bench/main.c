@@ -75,6 +75,14 @@ void judge(const char *what, double figure, const char *unit, bool at_least, dou
            unit, met ? "met" : "MISSED");
 }
 
+static bool is_wanted(const char *name)
+{
+    const char *only = getenv("ONLY");
+    return !only || strstr(name, only);
+}
+
+#define PART(name, ...) (is_wanted(#name) ? name(__VA_ARGS__) : (void)0)
+
 int main(int argc, char **argv)
 {
     char *radiance = argc > 1 ? realpath(argv[1], NULL) : NULL, folder[] = "/tmp/lumenplan-bench-XXXXXX";
@@ -84,25 +92,27 @@ int main(int argc, char **argv)
     }
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     // A child's peak memory counts from its parent's, so those that measure it go first.
-    bench_large_plans();
-    bench_threads();
-    bench_mesh_memory();
+    PART(bench_large_plans, );
+    PART(bench_threads, );
+    PART(bench_mesh_memory, );
     // CGAL slows down on a heap that the large meshes have been through.
     if (access(CASES_DIR, R_OK) == 0) {
-        bench_large_year();
-        bench_layers();
-        bench_homes();
-        bench_visibility();
-        bench_houseplan();
-        bench_worlds();
-        bench_radiance(radiance);
-        bench_year(radiance);
+        PART(bench_large_year, );
+        PART(bench_layers, );
+        PART(bench_baked_home, );
+        PART(bench_homes, );
+        PART(bench_visibility, );
+        PART(bench_houseplan, );
+        PART(bench_worlds, );
+        PART(bench_radiance, radiance);
+        PART(bench_baked_flat, radiance);
+        PART(bench_year, radiance);
     } else {
         puts("Skipped the comparisons: " CASES_DIR " is not there.");
     }
-    bench_form_factor();
-    bench_many_lamps();
-    bench_mesh_speed();
+    PART(bench_form_factor, );
+    PART(bench_many_lamps, );
+    PART(bench_mesh_speed, );
     run_program((const char *[]){ "/bin/rm", "-r", folder, NULL }, NULL, NULL, 1);
     free(radiance);
     return misses > 0;

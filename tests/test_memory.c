@@ -201,6 +201,47 @@ TEST(a_home_survives_every_failure)
     fail_each("home.sh3d", use_nothing);
 }
 
+static lp_status use_bake(lp_plan *plan, const lp_scene *scene, const lp_allocator *allocator)
+{
+    lp_bake_options options = lp_bake_defaults();
+    options.texel = options.solver.error = 0.5;
+    lp_world *world, *loaded = NULL;
+    lp_bytes lumen = { 0 }, glb = { 0 };
+    LP_TRY(lp_bake(plan, &options, &world, NULL, &last_error));
+    lp_status status = lp_world_lumen(world, &lumen, &last_error);
+    if (status == LP_OK) status = lp_world_from_lumen(lumen.data, lumen.size, allocator, &loaded, &last_error);
+    if (status == LP_OK) status = lp_world_glb(loaded, scene, (lp_styles){ 0 }, LP_UNSET, NULL, &glb, &last_error);
+    if (status == LP_OK)
+        status = lp_world_save_layers(loaded, scene, ".", (lp_names){ (const char *[]){ "a" }, 1 }, &last_error);
+    lp_bytes_free(&lumen);
+    lp_bytes_free(&glb);
+    lp_world_destroy(world);
+    lp_world_destroy(loaded);
+    return status;
+}
+
+TEST(a_bake_survives_every_failure)
+{
+    write_file("sheet.obj", "v 0.3 0 0.3\nv 0.7 0 0.6\nv 0.5 1 0.5\nf 1 2 3\n");
+    write_file(
+        "sheet.json",
+        "{'lumenplan': 1, 'meshes': [{'id': 'm', 'file': 'sheet.obj'}], 'lights': [{'position': [0.2, 1, 0.8]}]}");
+    home h = open_file("sheet.json");
+    lp_world *world;
+    lp_bytes glb;
+    const lp_bake_options options = lp_bake_defaults();
+    OK(lp_bake(h.plan, &options, &world, NULL, &last_error));
+    OK(lp_world_glb(world, h.scene, (lp_styles){ 0 }, LP_UNSET, NULL, &glb, &last_error));
+    OK(lp_file_write("sheet.glb", &glb, &last_error));
+    lp_bytes_free(&glb);
+    lp_world_destroy(world);
+    close_home(h);
+    write_file("cell.json",
+               "{'lumenplan': 1, 'import': 'sheet.json', 'meshes': [{'id': 'm', 'file': 'sheet.glb'}], 'levels': "
+               "[{'height': 1.2, 'rooms': [{'id': 'r', 'outline': [[0, 0], [1, 0], [1, 1], [0, 1]]}]}]}");
+    fail_each("cell.json", use_bake);
+}
+
 TEST(a_world_survives_every_failure)
 {
     static bsp_map m;
@@ -224,5 +265,5 @@ int main(void)
     return RUN(CASE(a_scene_file_survives_every_failure), CASE(a_houseplan_survives_every_failure),
                CASE(daylight_survives_every_failure), CASE(pictures_survive_every_failure),
                CASE(a_home_survives_every_failure), CASE(a_world_survives_every_failure),
-               CASE(files_that_a_scene_names_survive_every_failure));
+               CASE(a_bake_survives_every_failure), CASE(files_that_a_scene_names_survive_every_failure));
 }

@@ -284,7 +284,7 @@ TEST(the_command_and_the_example_give_the_same_light)
     CONTAINS(PROBE(1, "--points", "p.txt", "--styles", "bad.txt"), "bad.txt: line 2: \"attic\" is no style");
     CONTAINS(PROBE(1, "--points", "p.txt", "--on", "attic"), "give one of cellar");
     CONTAINS(PROBE(2, "--points", "p.csv", "-o", "p.csv"), "one of the inputs");
-    CONTAINS(PROBE(2, "--points", "p.txt", "--method", "near"), "give at, smooth or point");
+    CONTAINS(PROBE(2, "--points", "p.txt", "--method", "near"), "give at, smooth, point or volume");
     CONTAINS(PROBE(2, "--quiet"), "needs --points");
     PROBE(0, "-o", "a.png", "--size", "200");
     assert_int_equal(access("a.png", R_OK), 0);

@@ -113,7 +113,7 @@ static lp_status load_zip(loader *l, lp_zip *zip, lp_scene **out, lp_error *erro
 
 static lp_status load_bytes(loader *l, lp_bytes *bytes, lp_scene **out, lp_error *error)
 {
-    if (lp_has_ending(l->path, ".bsp"))
+    if (lp_has_ending(l->path, ".bsp") || lp_has_ending(l->path, ".lumen"))
         return LP_REFUSE(error, "it is a lightmapped world, and no building; \"lumenplan probe\" reads it");
     if (!lp_is_zip(bytes) && is_home(l->path))
         return LP_REFUSE(error, "it is not a zip, as a home is; save it again from Sweet Home 3D");

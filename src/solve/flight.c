@@ -55,6 +55,7 @@ static void advance(lp_flight *f)
         int goes_on = (chances += chance) >= 1;
         lp_bounce(tracer, &landing, wave, i, alive, lp_fraction(u), lp_fraction(v));
         wave->weight[alive] = lp_rgb_scale(reflected, 1 / chance);
+        wave->tag[alive] = wave->tag[i];
         volley->density[alive] = 0;
         volley->dear[alive] = false;
         volley->housed[alive] = volley->housed[i];

@@ -6,7 +6,7 @@
 #include "plan/loops.h"
 #include "scene/fitting.h"
 #include "solve/embree.h"
-#include "solve/picture/probes.h"
+#include "solve/picture/blocks.h"
 #include "solve/tracer.h"
 #include "support/solving.h"
 

@@ -38,7 +38,8 @@ lp_status lp_gltf_open(lp_gltf *g, const lp_world *world, const lp_scene *scene,
     lp_world_vertices(world, g->vertices);
     const lp_mesh_def *source = scene ? choose_source(g) : NULL;
     if (source) LP_TRY(lp_gltf_read(g, source));
-    return (!g->root || lp_gltf_match(g)) && lp_gltf_lay_pages(g) ? LP_OK : LP_OUT_OF_MEMORY(error);
+    return (!g->root || lp_gltf_match(g)) && lp_gltf_lay_pages(g) && !g->binary.failed ? LP_OK
+                                                                                       : LP_OUT_OF_MEMORY(error);
 }
 
 void lp_gltf_close(lp_gltf *g)

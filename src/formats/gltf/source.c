@@ -33,9 +33,12 @@ static lp_status parse(source *s)
         const size_t next = 20 + text.size;
         s->chunk_size = next + 8 + word_at(&s->file, next) <= s->file.size ? word_at(&s->file, next) : 0;
         s->chunk = s->file.data + (s->chunk_size ? next + 8 : 0);
-        text.data[text.size] = 0;
     }
-    return lp_json_parse(&text, &s->g->root, s->g->error);
+    json_error_t fault;
+    const char *start = lp_text_start(&text);
+    if ((s->g->root = json_loadb(start, text.size - (size_t)(start - text.data), JSON_DISABLE_EOF_CHECK, &fault)))
+        return LP_OK;
+    return LP_REFUSE(s->g->error, "line %d: %s; export it again", fault.line, fault.text);
 }
 
 static lp_status read_beside(const source *s, const char *uri, lp_bytes *out, lp_error *error)
@@ -97,7 +100,9 @@ static void embed_images(const source *s)
                                                                                        : NULL;
         lp_bytes bytes = { 0 };
         if (!uri || strncmp(uri, "data:", 5) == 0) continue;
-        if (type && read_beside(s, uri, &bytes, NULL) == LP_OK && bytes.size > 0) {
+        const lp_status status = type ? read_beside(s, uri, &bytes, NULL) : LP_BAD_INPUT;
+        g->arena.failed |= status == LP_NO_MEMORY;
+        if (status == LP_OK && bytes.size > 0) {
             lp_gltf_set(g, image, "bufferView", json_integer(lp_gltf_add_view(g, bytes.data, bytes.size, 0)));
             lp_gltf_set(g, image, "mimeType", json_string(type));
             json_object_del(image, "uri");
@@ -236,6 +241,7 @@ lp_status lp_gltf_read(lp_gltf *g, const lp_mesh_def *mesh)
         return status;
     }
     list_parts(&s, mesh);
+    if (g->arena.failed || g->binary.failed) return LP_OUT_OF_MEMORY(g->error);
     if (s.editable) {
         embed_images(&s);
         return LP_OK;

@@ -7,6 +7,7 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
+#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -67,12 +68,26 @@ static FILE *open_stream(opener *o, const char *path)
     return status == LP_OK ? fmemopen(o->mtl.data, o->mtl.size, "rb") : NULL;
 }
 
+// A glTF file names others as URIs, with "%20" for a space. Assimp puts its folder in front of them as they are.
+static const char *unescaped(lp_mesh_reader *r, const char *path)
+{
+    const size_t folder = (size_t)(lp_base_name(r->path) - r->path);
+    char *rest = lp_is_gltf(r->path) && !lp_is_gltf(path) && strncmp(path, r->path, folder) == 0
+                     ? g_uri_unescape_string(path + folder, NULL)
+                     : NULL;
+    char *whole = rest ? LP_NEW(&r->arena, char, strlen(path) + 1) : NULL;
+    if (whole) (void)snprintf(whole, strlen(path) + 1, "%.*s%s", (int)folder, path, rest);
+    g_free(rest);
+    return whole ? whole : path;
+}
+
 static struct aiFile *open_file(struct aiFileIO *io, const char *path, const char *mode)
 {
     opener *o = (opener *)io->UserData;
     lp_mesh_reader *r = o->reader;
     const char *whole;
     struct stat facts;
+    path = unescaped(r, path);
     bool fit =
         mode[0] == 'r' && (r->fetch || (lp_file_identify(path, r->options, &r->arena, &whole, NULL) == LP_OK &&
                                         stat(path, &facts) == 0 && facts.st_size <= LARGEST_MESH_FILE));

@@ -30,11 +30,9 @@ static bool is_in_air(const lp_baker *b, lp_float3 p)
     if (lp_shell_whereabouts(tracer->shell, lp_add3(lp_widen(p), tracer->shell->origin)) == LP_BURIED)
         return false;
     int insides = 0;
-    for (int k = 0; k < LP_NODE_WAYS && tracer->shell->loose; k++) {
-        const lp_hit hit = lp_tracer_shoot(tracer, p, lp_node_ways[k], 0, 1e30F);
-        insides += hit.face >= 0 && !lp_is_pane(tracer, hit.face) &&
-                   !b->flat.seen[2 * hit.face + (lp_inner3(tracer->facets[hit.face].normal, lp_node_ways[k]) > 0)];
-    }
+    for (int k = 0; k < LP_NODE_WAYS && tracer->shell->loose; k++)
+        insides +=
+            lp_is_inside_of(&b->flat, lp_tracer_shoot(tracer, p, lp_node_ways[k], 0, 1e30F), lp_node_ways[k]);
     return 2 * insides < LP_NODE_WAYS;
 }
 

@@ -88,6 +88,7 @@ static lp_status solve_batch(lp_baker *b, lp_batch_light *light, lp_arena *arena
     lp_choose_sharp_lamps(own);
     LP_TRY(lp_light_probes(&light->job, &b->probes, &light->moment, light->lux, summary, error));
     b->job.progress = light->job.progress;
+    light->error = (float)lp_clamp(b->job.progress.error, b->job.options->error, 3 * b->job.options->error);
     lp_rgb *direct = LP_NEW(arena, lp_rgb, readings);
     if (!direct) return LP_OUT_OF_MEMORY(error);
     lp_shine_on_probes(&light->job, &b->probes, &light->moment, direct);

@@ -59,6 +59,7 @@ typedef struct lp_batch_light {
     lp_moment moment;
     int32_t first_layer;
     lp_rgb *lux;                   // by probe and layer
+    float error;                   // that was asked for or, if it is more, reached
     float faint[LP_MOST_IN_BATCH]; // by layer: it is left out of a chart or a node that has no more lux than this
 } lp_batch_light;
 
@@ -83,8 +84,13 @@ lp_status lp_place_bake_probes(lp_baker *b, lp_error *error);
 
 lp_status lp_light_texels(lp_baker *b, const lp_batch_light *light, lp_error *error);
 
+typedef struct lp_plot_light {
+    const lp_rgb *all, *direct; // by texel
+    float faint, error;
+} lp_plot_light;
+
 // Packs a chart's light as coarsely as will do, and returns the grid's `skip`; or -1 if it is all under `faint`.
-int lp_thin_grid(const lp_plot *plot, const lp_seat *seats, const lp_rgb *light, float faint, lp_luxel *out);
+int lp_thin_grid(const lp_plot *plot, const lp_seat *seats, lp_plot_light light, lp_luxel *out);
 
 // The charts, with their triangles and their grids.
 lp_status lp_record_charts(lp_baker *b, lp_error *error);

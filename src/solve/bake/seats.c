@@ -120,12 +120,18 @@ static void claim_texels(const seater *s, int32_t index)
     }
 }
 
+static lp_vec2 middle_of(const seater *s, const lp_piece *piece)
+{
+    lp_vec2 middle = { 0 };
+    for (int k = 0; k < piece->count; k++) middle = lp_along(middle, corner_of(s, piece, k), 1.0 / piece->count);
+    return middle;
+}
+
 // Draws it in from the piece's edges, toward its middle.
 static lp_vec2 drawn_in(const seater *s, const lp_piece *piece, lp_vec2 p)
 {
-    lp_vec2 middle = { 0 };
+    const lp_vec2 middle = middle_of(s, piece);
     double share = 0;
-    for (int k = 0; k < piece->count; k++) middle = lp_along(middle, corner_of(s, piece, k), 1.0 / piece->count);
     for (int k = 0; k < piece->count; k++) {
         const lp_vec2 a = corner_of(s, piece, k), edge = lp_sub(corner_of(s, piece, k + 1), a);
         double own = lp_cross(edge, lp_sub(p, a)), inner = lp_cross(edge, lp_sub(middle, a)),
@@ -135,12 +141,12 @@ static lp_vec2 drawn_in(const seater *s, const lp_piece *piece, lp_vec2 p)
     return lp_mix(p, middle, lp_min(share, 1));
 }
 
-static void walk(const seater *s, int32_t x, int32_t y, lp_seat *seat)
+// False if something was in the way.
+static bool walk(const seater *s, const lp_piece *piece, lp_vec2 point, lp_seat *seat)
 {
     const lp_tracer *tracer = &s->baker->job.tracer;
-    const lp_piece *piece = &s->baker->flat.pieces.items[seat->source];
     const lp_vec3 normal = lp_side_normal(tracer, piece->side);
-    const lp_vec2 point = lp_add(lattice_point(s->plot, x, y), ASIDE), on = nearest_on(s, piece, point);
+    const lp_vec2 on = nearest_on(s, piece, point);
     const lp_bend bend =
         lp_bend_at(tracer->shell, s->baker->normals, piece->side / 2, raise(s, piece, on), lp_narrow(normal));
     const lp_vec3 start = lp_along3(raise(s, piece, drawn_in(s, piece, on)), normal, lp_texel_lift(tracer));
@@ -154,15 +160,34 @@ static void walk(const seater *s, int32_t x, int32_t y, lp_seat *seat)
     seat->position =
         lp_narrow(lp_along3(start, step, hit.face < 0 ? 1 : lp_max(hit.distance - MARGIN, 0) / length));
     seat->normal = bend.normal;
-    if (hit.face < 0 && s->panel->flat) seat->flags |= LP_SEAT_SHARED;
-    if (is_on_probe_lattice(s->plot, x, y)) seat->flags |= LP_SEAT_GATHERS;
-    if (!tracer->shell->loose) return;
+    return hit.face < 0;
+}
 
-    // One that looks up at the inside of a solid is buried in it.
-    hit = lp_tracer_shoot(tracer, seat->position, lp_narrow(normal), 0, 1e30F);
-    if (hit.face >= 0 && !lp_is_pane(tracer, hit.face) &&
-        !s->baker->flat.seen[2 * hit.face + (lp_dot3(lp_widen(tracer->facets[hit.face].normal), normal) > 0)])
-        seat->flags &= LP_SEAT_NEEDED;
+// It is if it looks up at the inside of a solid, or at a face that all but lies on it.
+static bool is_buried(const seater *s, const lp_piece *piece, const lp_seat *seat)
+{
+    const lp_tracer *tracer = &s->baker->job.tracer;
+    if (!tracer->shell->loose) return false;
+    const lp_float3 normal = lp_narrow(lp_side_normal(tracer, piece->side));
+    const lp_hit hit = lp_tracer_shoot(tracer, seat->position, normal, 0, 1e30F);
+    return lp_is_inside_of(&s->baker->flat, hit, normal) ||
+           (hit.face >= 0 && hit.distance < 2 * MARGIN && !lp_is_pane(tracer, hit.face));
+}
+
+// A small part may have all its lattice points in the parts that it joins, so there a buried seat tries again.
+static void seat_texel(const seater *s, int32_t x, int32_t y, lp_seat *seat)
+{
+    const lp_piece *piece = &s->baker->flat.pieces.items[seat->source];
+    const lp_vec2 point = lp_add(lattice_point(s->plot, x, y), ASIDE);
+    if (walk(s, piece, point, seat) && s->panel->flat) seat->flags |= LP_SEAT_SHARED;
+    if (is_on_probe_lattice(s->plot, x, y)) seat->flags |= LP_SEAT_GATHERS;
+    if (!is_buried(s, piece, seat)) return;
+    const lp_vec2 middle = middle_of(s, piece);
+    seat->flags &= ~LP_SEAT_SHARED;
+    if (!s->panel->barrier)
+        walk(s, piece,
+             lp_mix(point, middle, lp_min(s->baker->flat.texel / (lp_distance(point, middle) + 1e-9), 1)), seat);
+    if (s->panel->barrier || is_buried(s, piece, seat)) seat->flags &= LP_SEAT_NEEDED;
 }
 
 static void trace_sights(seater *s)
@@ -215,7 +240,7 @@ static void seat_plot(seater *s)
     const int32_t width = plot->size[0], count = lp_plot_texels(plot);
     for (int32_t i = 0; i < plot->piece_count && !s->panel->pane; i++) claim_texels(s, plot->first_piece + i);
     for (int32_t i = 0; i < count; i++)
-        if (s->seats[i].flags) walk(s, i % width, i / width, &s->seats[i]);
+        if (s->seats[i].flags) seat_texel(s, i % width, i / width, &s->seats[i]);
     for (int32_t i = 0; i < count; i++)
         if ((s->seats[i].flags & (LP_SEAT_LIVE | LP_SEAT_GATHERS)) == LP_SEAT_LIVE)
             look_for_probes(s, i % width, i / width, &s->seats[i]);

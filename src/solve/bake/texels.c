@@ -137,12 +137,15 @@ static void paint_layer(worker *w, const lp_plot *first, const lp_plot *end)
     for (const lp_plot *plot = first; plot < end; plot++) {
         const lp_seat *seats = b->seats + plot->first_seat;
         const int32_t offset = plot->first_seat - p->first_seat;
-        lp_rgb *sum = p->sum + offset;
-        for (int32_t i = 0; i < lp_plot_texels(plot); i++)
-            if (!(seats[i].flags & LP_SEAT_LIVE))
-                sum[i] = seats[i].source < 0 ? (lp_rgb){ 0 } : sum[seats[i].source];
+        lp_rgb *sum = p->sum + offset, *direct = p->direct + offset;
+        for (int32_t i = 0; i < lp_plot_texels(plot); i++) {
+            if (seats[i].flags & LP_SEAT_LIVE) continue;
+            sum[i] = seats[i].source < 0 ? (lp_rgb){ 0 } : sum[seats[i].source];
+            if (seats[i].source >= 0) direct[i] = direct[seats[i].source];
+        }
         p->skips[(plot - b->flat.plots.items - p->first_plot) * p->light->moment.layers + w->layer] =
-            (int8_t)lp_thin_grid(plot, seats, sum, faint, p->luxels + (size_t)w->layer * p->texels + offset);
+            (int8_t)lp_thin_grid(plot, seats, (lp_plot_light){ sum, direct, faint, p->light->error },
+                                 p->luxels + (size_t)w->layer * p->texels + offset);
     }
 }
 

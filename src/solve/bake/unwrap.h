@@ -68,6 +68,14 @@ bool lp_find_panels(lp_unwrapping *u);
 bool lp_find_seen_panels(lp_unwrapping *u);
 bool lp_cut_plots(lp_unwrapping *u, double most_texels);
 
+// Whether a ray has met the inside of a solid.
+static inline bool lp_is_inside_of(const lp_unwrapping *u, lp_hit hit, lp_float3 way)
+{
+    const lp_tracer *tracer = &u->job->tracer;
+    return hit.face >= 0 && !lp_is_pane(tracer, hit.face) &&
+           !u->seen[2 * hit.face + (lp_inner3(tracer->facets[hit.face].normal, way) > 0)];
+}
+
 // How far off a face its texels are.
 static inline float lp_texel_lift(const lp_tracer *tracer)
 {

@@ -12,7 +12,7 @@
 #define SCOUTS 6e5
 #define LEAST_RAYS 40.0
 #define MOST_RAYS 4e7
-#define MOST_RAYS_EACH 60.0 // for the average probe of a bake, if that is more
+#define MOST_RAYS_EACH 75.0 // for the average probe of a bake, if that is more
 
 // These go as its inverse: a probe's first rays in each half; and as its root: a patch's size, in free paths.
 #define FIRST_RAYS 4.0
@@ -21,6 +21,11 @@
 // A layer by itself lights some rooms only through a door, which few paths find. So each later round of a bake
 // adds paths with this share of its rays.
 #define PATH_SHARE 0.3
+
+// A bake's values are read as figures. So its daylight, which changes fast beside a patch of sun, is blurred less;
+// and it has more rays.
+#define BAKE_LEEWAY 0.4F
+#define BAKE_LEAST_RAYS 100.0
 
 // The share of the error that is allowed to the noise; the rest is for the blur.
 #define NOISE_SHARE 0.48
@@ -247,6 +252,11 @@ static double judge(const lighter *l, double *lit)
     return variance / pixels;
 }
 
+static float leeway_of(const lighter *l)
+{
+    return l->apart && l->job.day.present ? BAKE_LEEWAY : 1;
+}
+
 // False if memory ran out.
 static bool judge_parts(lighter *l, double *variance)
 {
@@ -257,7 +267,8 @@ static bool judge_parts(lighter *l, double *variance)
         take_stock(l, part);
         if (part == 0) find_least(l);
         for (int way = 0; way < WAYS; way++)
-            if (!lp_smooth_probes(l->probes, l->smooth[way], NULL, 0, way == LINKED, &l->job)) return false;
+            if (!lp_smooth_probes(l->probes, l->smooth[way], NULL, 0, way == LINKED, leeway_of(l), &l->job))
+                return false;
         *variance += judge(l, &lit);
     }
     *variance /= lp_max(lit, 1);
@@ -284,7 +295,7 @@ static lp_status run_rounds(lighter *l, lp_lux_summary *summary, lp_error *error
 {
     double asked = l->job.options->error, allowed = pow(NOISE_SHARE * asked, 2), variance = 0;
     double most = lp_max(MOST_RAYS, l->apart ? MOST_RAYS_EACH * l->count : 0) * l->effort,
-           least = LEAST_RAYS * l->effort * l->count;
+           least = (l->apart ? BAKE_LEAST_RAYS : LEAST_RAYS) * l->effort * l->count;
     for (int32_t group = 0; group < l->groups; group++)
         l->rays[group] = (int32_t)lp_max(FIRST_RAYS * sqrt(l->effort * lp_max(2e4 / l->count, 1)), 2);
     for (bool more = true; more;) {
@@ -350,7 +361,8 @@ static bool finish_part(const lighter *l, int32_t part, lp_rgb *both)
             for (int32_t k = 0; k < own; k++)
                 lux[way][i * own + k] = lp_rgb_scale(l->lux[way][i * layers + part + k], scale);
         }
-        if (!lp_smooth_probes(l->probes, l->smooth[way], lux[way], own, way == LINKED, &l->job)) return false;
+        if (!lp_smooth_probes(l->probes, l->smooth[way], lux[way], own, way == LINKED, leeway_of(l), &l->job))
+            return false;
     }
     for (size_t i = 0; i < (size_t)l->count * own; i++) {
         lp_rgb_add(&lux[GATHERED][i], lux[LINKED][i]);

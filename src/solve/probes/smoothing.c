@@ -95,7 +95,7 @@ static void smooth_some(void *context, int index)
 }
 
 bool lp_smooth_probes(const lp_probe_list *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, bool linked,
-                      const lp_job *job)
+                      float leeway, const lp_job *job)
 {
     lp_arena arena = lp_arena_on(&job->arena.allocator);
     int32_t count = probes->count, tasks = (count + PROBES_IN_TASK - 1) / PROBES_IN_TASK;
@@ -108,7 +108,8 @@ bool lp_smooth_probes(const lp_probe_list *probes, lp_tally *tallies, lp_rgb *lu
     bool done = !arena.failed;
     if (done) lp_run_tasks(&job->options->tasks, tasks, find_conductances, &s);
     for (int pass = 0; pass < s.manner->passes + (lux ? OPEN_PASSES : 0) && done; pass++) {
-        s.tolerance = s.manner->tolerance * powf(s.manner->fading, (float)lp_min_int(pass, s.manner->passes - 1));
+        s.tolerance =
+            leeway * s.manner->tolerance * powf(s.manner->fading, (float)lp_min_int(pass, s.manner->passes - 1));
         if (pass == s.manner->passes) lp_run_tasks(&job->options->tasks, tasks, keep_to_the_open, &s);
         s.from = both[pass % 2];
         s.to = both[!(pass % 2)];

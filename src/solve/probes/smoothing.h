@@ -16,8 +16,9 @@ static inline float lp_tally_variance(const lp_tally *t)
     return (t->halves[0] - t->halves[1]) * (t->halves[0] - t->halves[1]) / 4;
 }
 
-// Smooths the tallies' halves, and with them `lux` if it is not NULL. False if memory ran out.
+// Smooths the tallies' halves, and with them `lux` if it is not NULL. A `leeway` under 1 blurs less. False if
+// memory ran out.
 bool lp_smooth_probes(const lp_probe_list *probes, lp_tally *tallies, lp_rgb *lux, int32_t layers, bool linked,
-                      const lp_job *job);
+                      float leeway, const lp_job *job);
 
 #endif
