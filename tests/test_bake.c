@@ -211,7 +211,7 @@ static lp_bytes saved(lp_world *world)
 TEST(a_bake_has_the_same_bytes_on_any_threads_and_after_loading)
 {
     home h = open_soup(true);
-    lp_bake_options options = { 0.1, at_error(0.1) };
+    lp_bake_options options = { 0.1, at_error(0.1), false };
     lp_bytes bytes[3];
     lp_world *world;
     for (int i = 0; i < 3; i++) {
@@ -274,7 +274,7 @@ TEST(a_wide_site_costs_little_and_too_many_texels_are_refused)
     lp_world_destroy(world);
     close_home(h);
     h = open_level("'rooms': [{'id': 'a', 'outline': [[0, 0], [400, 0], [400, 300], [0, 300]]}]", LAMP);
-    assert_int_equal(lp_bake(h.plan, &(lp_bake_options){ 0.01, at_error(0.1) }, &world, NULL, &last_error),
+    assert_int_equal(lp_bake(h.plan, &(lp_bake_options){ 0.01, at_error(0.1), false }, &world, NULL, &last_error),
                      LP_BAD_INPUT);
     CONTAINS(last_error.text, "give a larger one");
     close_home(h);

@@ -154,7 +154,7 @@ TEST(a_fault_is_named_with_its_place_and_cure)
         { "{'levels': []}", "add \"lumenplan\": 1" },
         { "{'lumenplan': 2}", "get a newer lumenplan" },
         { "{'lumenplan': 1, 'lumenplan': 1}", "keep one of the two" },
-        { "{'lumenplan': 1, 'balls': [{}]}", "balls: not supported by this version" },
+        { "{'lumenplan': 1, 'balls': [{}]}", "balls[0]: position: it is missing" },
         { "{'lumenplan': 1, 'meshes': [{}]}", "meshes[0]: file: it is missing" },
         { "{'lumenplan': 1, 'meshes': [{'parts': [{'triangles': [1, 2, 3]}]}]}",
           "part 1: triangles: there are 3 numbers" },

@@ -16,10 +16,15 @@ typedef struct lp_finish {
     float roughness;     // 0 if it has no highlights
 } lp_finish;
 
+enum {
+    LP_TRIANGLE_OVERHEAD = 1, // of a ceiling or a roof
+    LP_TRIANGLE_BARRIER = 2,  // of a surface that is large enough to be a wall
+};
+
 typedef struct lp_triangle {
     uint32_t corners[3]; // anticlockwise. A face that is lit on both sides is two triangles.
     uint16_t finish;
-    uint16_t overhead; // 1 for a ceiling or a roof
+    uint16_t flags;
 } lp_triangle;
 
 typedef struct lp_vertex {
@@ -36,8 +41,11 @@ typedef struct lp_world_mesh {
     int triangle_count, finish_count, vertex_count;
 } lp_world_mesh;
 
-// A bake's. All zeros for a map.
+// It is in metres with +y up, also for a map: 32 of its units are a metre, and its +y is -z here.
 lp_world_mesh lp_world_triangles(const lp_world *world);
+
+// The world's own coordinates of a place in that frame.
+lp_vec3 lp_world_place(const lp_world *world, lp_vec3 metres);
 
 // Fills in that mesh's vertices.
 void lp_world_vertices(const lp_world *world, lp_vertex *out);

@@ -15,6 +15,9 @@ extern "C" {
 typedef struct lp_bake_options {
     double texel;          // in metres. LP_UNSET: 0.05, or more in a very large building.
     lp_lux_options solver; // there is no sharding. Its `error` is 0.03 by default.
+    // For lumenplan/live.h: lamps are white, and there is a layer of daylight without its beam for each of some
+    // places of the sun. The volume is only fine enough to meter by.
+    bool live;
 } lp_bake_options;
 
 lp_bake_options lp_bake_defaults(void);

@@ -23,6 +23,7 @@ typedef enum lp_status {
     LP_NO_MEMORY,
     LP_IO_ERROR,
     LP_CANCELLED,
+    LP_FULL, // there is no slot for it
 } lp_status;
 
 // Why a call failed, in UTF-8: the place, the cause and the cure. Any `lp_error *` may be NULL.

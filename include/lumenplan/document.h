@@ -41,6 +41,14 @@ typedef struct lp_document {
 lp_status lp_scene_read(const lp_document *document, const lp_allocator *allocator, lp_scene **out,
                         lp_error *error);
 
+// The document is one entry of "lights" or "balls", which changes the item that has its id or else is added; or,
+// if `list` is NULL, some of the scene's settings.
+lp_status lp_scene_edit(lp_scene *scene, const char *list, const lp_document *document, lp_error *error);
+
+// The lights and the balls, as an editor shows them: with each number, switch and vector, even if it is the
+// default.
+lp_status lp_scene_write_entries(const lp_scene *scene, lp_bytes *out, lp_error *error);
+
 // The whole scene as JSON, with whatever it imported written in. Reading it gives the same scene, to the last bit.
 // The files of profiles and meshes are named by the paths that the scene has.
 lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error);

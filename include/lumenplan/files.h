@@ -92,6 +92,17 @@ lp_status lp_world_glb(const lp_world *world, const lp_scene *scene, lp_styles s
 lp_status lp_world_save_layers(const lp_world *world, const lp_scene *scene, const char *folder, lp_names stems,
                                lp_error *error);
 
+// Refuses, saying what to install, if this build has no viewer.
+lp_status lp_viewer_check(lp_error *error);
+
+// The viewer as one HTML file, to be saved at `path`. `bake` is a live one of the plan's scene, and `name` is its
+// title if the scene has none.
+lp_status lp_viewer_html(lp_plan *plan, const lp_world *bake, const char *name, const char *path, lp_bytes *out,
+                         lp_error *error);
+
+// The same for the world in a file, as lp_world_load reads it.
+lp_status lp_world_viewer_html(const char *path, const lp_load_options *options, lp_bytes *out, lp_error *error);
+
 // Reads an EnergyPlus weather file (.epw).
 lp_status lp_weather_load(const char *path, const lp_allocator *allocator, const lp_notices *notices,
                           lp_weather *out, lp_error *error);

@@ -14,6 +14,7 @@
 #include "lumenplan/world.h"
 
 #include "lumenplan/files.h"
+#include "lumenplan/live.h"
 #include "lumenplan/lux.h"
 #include "lumenplan/year.h"
 

@@ -34,16 +34,18 @@ typedef struct lp_picture_options {
 lp_picture_options lp_picture_defaults(void);
 
 typedef struct lp_picture_layer {
-    lp_light_id lamp;   // all zeros for daylight
+    lp_light_id lamp;   // all zeros for a ball, and for daylight
     const float *light; // as the picture's; NULL if it gives none
+    lp_ball_id ball;
 } lp_picture_layer;
 
 // Rows run from the top, and each pixel has red, green and blue with the primaries of sRGB.
 typedef struct lp_picture {
     int width, height;
-    const float *light;             // linear: its luminance is in cd/m2, or lux
-    const uint8_t *srgb;            // exposed for a screen
-    const lp_picture_layer *layers; // if asked for: every lamp, and then daylight. They add up to `light`.
+    const float *light;  // linear: its luminance is in cd/m2, or lux
+    const uint8_t *srgb; // exposed for a screen
+    const lp_picture_layer
+        *layers; // if asked for: every lamp, every ball, and then daylight. They add up to `light`.
     int layer_count;
     double exposure;
     lp_lux_summary summary;

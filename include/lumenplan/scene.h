@@ -76,6 +76,7 @@ typedef struct lp_body_id     { uint32_t slot, generation; } lp_body_id;
 typedef struct lp_light_id    { uint32_t slot, generation; } lp_light_id;
 typedef struct lp_texture_id  { uint32_t slot, generation; } lp_texture_id;
 typedef struct lp_viewpoint_id { uint32_t slot, generation; } lp_viewpoint_id;
+typedef struct lp_ball_id     { uint32_t slot, generation; } lp_ball_id;
 // clang-format on
 
 // A matt surface, or with `transmittance` a thin pane. "floor", "wall", "ceiling" and "glass" are what a plan is
@@ -317,6 +318,36 @@ typedef struct lp_light_def {
     lp_values bulb_shares; // of the lumens, in proportion; optional
 } lp_light_def;
 
+// Each term is red, green and blue. Over constant + linear d + quadratic d^2, with d in centimetres, it is lux.
+typedef struct lp_ball_light {
+    bool enabled;
+    lp_vec3 ambient, diffuse, specular;
+    double specular_power;
+    double constant, linear, quadratic;
+} lp_ball_light;
+
+typedef struct lp_ball_physics {
+    double mass;                            // in kg; at 0 it stays where it is put
+    double friction, restitution;           // two balls' are multiplied
+    double rolling_friction;                // the share of its weight that slows it as it rolls
+    double linear_damping, angular_damping; // the share of its speed that is lost in a second
+    lp_vec3 gravity;
+} lp_ball_physics;
+
+// A ball that rolls, and carries a light. That light is derived, and is never among the scene's.
+typedef struct lp_ball_def {
+    const char *id;   // needed
+    lp_vec3 position; // its centre
+    lp_vec3 rotation; // about this, by its length in degrees
+    lp_vec3 velocity;
+    lp_vec3 spin; // as its rotation, each second
+    double radius;
+    lp_vec3 size; // twice that each way; filled in when it is stored
+    lp_color color;
+    lp_ball_light light;
+    lp_ball_physics physics;
+} lp_ball_def;
+
 // A camera for pictures.
 typedef struct lp_viewpoint_def {
     const char *id; // needed
@@ -556,6 +587,14 @@ lp_status lp_viewpoint_remove(lp_scene *scene, lp_viewpoint_id id, lp_error *err
 const lp_viewpoint_def *lp_viewpoint_get(const lp_scene *scene, lp_viewpoint_id id);
 lp_viewpoint_id lp_viewpoint_find(const lp_scene *scene, const char *id);
 bool lp_viewpoint_next(const lp_scene *scene, lp_viewpoint_id *cursor);
+
+lp_ball_def lp_ball_defaults(void);
+lp_status lp_ball_add(lp_scene *scene, const lp_ball_def *def, lp_ball_id *out, lp_error *error);
+lp_status lp_ball_set(lp_scene *scene, lp_ball_id id, const lp_ball_def *def, lp_error *error);
+lp_status lp_ball_remove(lp_scene *scene, lp_ball_id id, lp_error *error);
+const lp_ball_def *lp_ball_get(const lp_scene *scene, lp_ball_id id);
+lp_ball_id lp_ball_find(const lp_scene *scene, const char *id);
+bool lp_ball_next(const lp_scene *scene, lp_ball_id *cursor);
 
 #ifdef __cplusplus
 }

@@ -43,6 +43,9 @@ typedef struct lp_layer {
     const char *letters; // its flicker, or ""
     float brightness;    // as the scene had it
     bool on, daylight;
+    bool live;      // from such a bake: a lamp is white, and daylight has no beam
+    float sun[3];   // of daylight: the way to it
+    float open_lux; // and what it all gives level ground
 } lp_layer;
 
 typedef struct lp_world_facts {

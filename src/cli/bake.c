@@ -36,7 +36,7 @@ int run_bake(building *b)
     int status = make_layers_folder(o);
     if (status != EXIT_DONE) return status;
     meter m;
-    const lp_bake_options wanted = { o->texel, solver_options(b, &m) };
+    const lp_bake_options wanted = { o->texel, solver_options(b, &m), false };
     if (*lp_scene_describe_daylight(b->scene).text && !o->quiet)
         (void)fprintf(stderr, "%s\n", lp_scene_describe_daylight(b->scene).text);
     lp_world *world;

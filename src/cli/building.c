@@ -38,6 +38,11 @@ int building_failed(building *b)
     return bad_input("%s: %s", b->options->building, b->error.text);
 }
 
+bool is_world(const char *path)
+{
+    return lp_has_ending(path, ".bsp") || lp_has_ending(path, ".lumen");
+}
+
 bool wants_picture(const options *o)
 {
     return lp_has_ending(o->output, ".svg") || lp_has_ending(o->output, ".png");
@@ -133,7 +138,7 @@ static int open_building(building *b)
 {
     const options *o = b->options;
     int status = read_picture_options(o, &b->drawing);
-    if (status != EXIT_DONE || o->command == PROBE) return status;
+    if (status != EXIT_DONE || o->command == PROBE || (o->command == VIEW && is_world(o->building))) return status;
     const lp_load_options load = { .notices = b->notices, .reading = guard_input, .user = b };
     if (!o->building && lp_scene_create(NULL, &b->scene) != LP_OK) return bad_input("out of memory");
     if (o->building && lp_scene_load(o->building, &load, &b->scene, &b->error) != LP_OK)

@@ -54,6 +54,7 @@ int building_failed(building *b);
 // Writes the picture that -o names, if it names one.
 int deliver_picture(building *b);
 
+bool is_world(const char *path);
 bool wants_picture(const options *o);
 
 // Prints users' text in a column of a table, with nothing that a terminal would act on.

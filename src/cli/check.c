@@ -132,6 +132,13 @@ static void print_building(building *b)
         print_lamps(b, level);
     }
     for (lp_profile_id id = { 0 }; lp_profile_next(b->scene, &id);) print_profile(lp_profile_get(b->scene, id));
+    for (lp_ball_id id = { 0 }; lp_ball_next(b->scene, &id);) {
+        const lp_ball_def *ball = lp_ball_get(b->scene, id);
+        (void)fputs("Ball ", stdout);
+        print_padded(stdout, ball->id, 0);
+        printf(" at %g, %g, %g  %s\n", ball->position.x, ball->position.y, ball->position.z,
+               ball->light.enabled ? "on" : "off");
+    }
     for (lp_viewpoint_id id = { 0 }; lp_viewpoint_next(b->scene, &id);) {
         const lp_viewpoint_def *view = lp_viewpoint_get(b->scene, id);
         (void)fputs("Viewpoint ", stdout);

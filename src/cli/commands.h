@@ -10,6 +10,7 @@ int run_sun(building *b);
 int run_year(building *b);
 int run_render(building *b);
 int run_bake(building *b);
+int run_view(building *b);
 int run_probe(building *b); // which opens its world itself
 int run_convert(building *b);
 int run_check(building *b);

@@ -13,6 +13,7 @@ static void note_method(lines *notes, const building *b, const lp_work_plane *pl
     bool lamps = false;
     for (lp_light_id id = { 0 }; lp_light_next(b->scene, &id);)
         lamps |= lp_light_level(b->scene, lp_light_get(b->scene, id)) > 0;
+    for (lp_ball_id id = { 0 }; lp_ball_next(b->scene, &id);) lamps |= lp_ball_get(b->scene, id)->light.enabled;
     add_line(notes, "%s, on a work plane %g m above the floor, leaving out up to %g m along the walls of rooms.",
              !lp_scene_wants_daylight(b->scene) ? "Lamps alone"
              : lamps                            ? "Daylight and lamps"

@@ -15,6 +15,8 @@ static const command commands[] = {
       run_render },
     { "bake", BAKE, "BUILDING -o FILE.lumen|glb", "Makes lightmaps with every bounce, and a layer for each lamp.",
       ".lumen .glb", run_bake },
+    { "view", VIEW, "BUILDING|WORLD -o FILE.html", "Writes a live view to walk through, as one file.", ".html",
+      run_view },
     { "probe", PROBE, "WORLD.lumen|bsp --points FILE | -o FILE.png",
       "Gives the light at points of a lightmapped world, or maps its floors.", ".csv .png", run_probe },
     { "merge", MERGE, "PARTS... [-o FILE]", "Finishes a run of lux or year from the parts that --shard wrote.",

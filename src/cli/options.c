@@ -16,7 +16,7 @@ typedef struct option {
     const char *help;
 } option;
 
-#define LIT (PLAN | LUX | CONVERT | CHECK | RENDER | BAKE)
+#define LIT (PLAN | LUX | CONVERT | CHECK | RENDER | BAKE | VIEW)
 #define SITED (LIT | SUN | YEAR)
 #define ALL (SITED | MERGE | PROBE)
 #define SOLVED (LUX | YEAR)
@@ -27,7 +27,8 @@ typedef struct option {
 static const option table[] = {
     { "-o", "FILE", ALL, TEXT, AT(output), 0, 0,
       "write to a file, whose ending gives the format (also --output)" },
-    { "--json", "", ALL & ~(CONVERT | RENDER | PROBE | BAKE), FLAG, AT(json), 0, 0, "print the figures as JSON" },
+    { "--json", "", ALL & ~(CONVERT | RENDER | PROBE | BAKE | VIEW), FLAG, AT(json), 0, 0,
+      "print the figures as JSON" },
     { "--weather", "FILE", SOLVED | RENDER | BAKE, TEXT, AT(weather), 0, 0, "take the sky from this EPW file" },
     { "--sensors", "FILE", SOLVED, TEXT, AT(sensors), 0, 0, "measure at these points: lines of x y z nx ny nz" },
     { "--error", "SHARE", SOLVED, NUMBER, AT(error), 0.0005, 0.5,
@@ -51,6 +52,10 @@ static const option table[] = {
       "how far apart the lightmaps' texels are (default 0.05)" },
     { "--error", "SHARE", BAKE, NUMBER, AT(error), 0.0005, 0.5,
       "the RMS relative error to aim for (default 0.03)" },
+    { "--texel", "METRES", VIEW, NUMBER, AT(texel), 0.005, 10,
+      "how far apart the lightmaps' texels are (default 0.075)" },
+    { "--error", "SHARE", VIEW, NUMBER, AT(error), 0.0005, 0.5,
+      "the RMS relative error to aim for (default 0.07)" },
     { "--layers", "DIR", BAKE, TEXT, AT(layers), 0, 0, "also write an HDR atlas for each layer, and a manifest" },
     { "--exposure", "STOPS", BAKE, NUMBER, AT(exposure), -30, 30, "fix that of a .glb: at 0, 100 cd/m2 is white" },
     { "--points", "FILE", PROBE, TEXT, AT(points), 0, 0,
@@ -107,6 +112,8 @@ static const option table[] = {
 };
 
 static const option *const table_end = table + sizeof table / sizeof *table;
+
+#define VIEW_ERROR 0.07
 
 static int complain(int status, const char *format, va_list arguments)
 {
@@ -212,6 +219,7 @@ int parse_options(const command *c, int count, char **arguments, options *out)
 {
     *out = (options){ .error = c->bit == RENDER ? lp_picture_defaults().solver.error
                                : c->bit == BAKE ? lp_bake_defaults().solver.error
+                               : c->bit == VIEW ? VIEW_ERROR
                                                 : lp_lux_defaults().error,
                       .command = c->bit };
     out->height = out->border = out->spacing = out->blinds = out->exposure = out->every = out->reach =

@@ -20,7 +20,8 @@ enum {
     MERGE = 64,
     RENDER = 128,
     PROBE = 256,
-    BAKE = 512
+    BAKE = 512,
+    VIEW = 1024
 };
 
 enum { MOST_REPEATS = 64 };

@@ -84,10 +84,11 @@ static lp_status save_layers(building *b, const lp_picture *picture)
     for (const lp_picture_layer *layer = picture->layers;
          status == LP_OK && layer < picture->layers + picture->layer_count; layer++) {
         const lp_light_def *lamp = lp_light_get(b->scene, layer->lamp);
+        const lp_ball_def *ball = lp_ball_get(b->scene, layer->ball);
         char path[LONGEST_PATH];
         lp_bytes bytes;
         (void)snprintf(path, sizeof path, "%s/%s.hdr", b->options->layers,
-                       lamp ? name_layer(&names, lamp->id) : daylight);
+                       lamp || ball ? name_layer(&names, lamp ? lamp->id : ball->id) : daylight);
         status = save(lp_picture_hdr(picture, layer->light, NULL, &bytes, &b->error), &bytes, path, &b->error);
     }
     free_lines(&names);

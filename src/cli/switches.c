@@ -23,6 +23,13 @@ static int switch_word(void *user, const char *word, size_t length, bool on)
         light.at_dusk &= !on;
         if (lp_light_set(b->scene, id, &light, &b->error) != LP_OK) return building_failed(b);
     }
+    for (lp_ball_id id = { 0 }; lp_ball_next(b->scene, &id);) {
+        lp_ball_def ball = *lp_ball_get(b->scene, id);
+        if (word && !is_named(ball.id, word, length)) continue;
+        found = true;
+        ball.light.enabled = on;
+        if (lp_ball_set(b->scene, id, &ball, &b->error) != LP_OK) return building_failed(b);
+    }
     if (found) return EXIT_DONE;
     return bad_input("%s: --%s: no lamp has the id, group or entity \"%.*s\"; \"lumenplan check\" lists them",
                      b->options->building ? b->options->building : "sun", on ? "on" : "off", (int)length, word);

@@ -107,6 +107,15 @@ lp_status lp_prepare_light(lp_reader *r, lp_entry *e, const lp_value *object)
     return light->kind == LP_STRIP ? prepare_strip(r, e) : LP_OK;
 }
 
+lp_status lp_prepare_ball(const lp_reader *r, lp_entry *e)
+{
+    lp_ball_def *ball = &e->def.ball;
+    if (!lp_gave(e, "size")) return LP_OK;
+    if (!lp_gave(e, "radius")) ball->radius = ball->size.x / 2;
+    if (lp_length3(lp_along3(ball->size, (lp_vec3){ 2, 2, 2 }, -ball->radius)) < 1e-6) return LP_OK;
+    return LP_REFUSE(r->error, "size: it is not twice the radius each way; leave it out");
+}
+
 // "mounting_height" sets how high a lamp is without repeating where it is.
 static lp_status mount(const lp_reader *r, lp_light_def *light, double height)
 {

@@ -23,6 +23,9 @@ lp_status lp_prepare_material(lp_reader *r, lp_entry *e, const char *id);
 // Works out what a light's keys imply about its others, and has its profile read.
 lp_status lp_prepare_light(lp_reader *r, lp_entry *e, const lp_value *object);
 
+// A ball that has only a size takes its radius from that.
+lp_status lp_prepare_ball(const lp_reader *r, lp_entry *e);
+
 // These also act on the keys that are no field of a def.
 lp_status lp_store_light(lp_reader *r, lp_entry *e, const lp_value *object);
 lp_status lp_store_mesh(lp_reader *r, lp_entry *e);

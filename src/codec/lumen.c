@@ -137,8 +137,10 @@ static lp_status check_names(const lp_baked *b, lp_error *error)
     if (text == 0 || b->text.items[text - 1] != 0 || b->layers.count > UINT16_MAX)
         return LP_REFUSE(error, "text: it has no end, or there are too many layers" CURE);
     CHECK(LAYERS, lp_layer_record, b->layers, r->name < text && r->letters < text, "a name is outside the text");
-    CHECK(LAYERS, lp_layer_record, b->layers, are_within(&r->brightness, 1, 0, 1),
-          "its brightness is out of range");
+    CHECK(LAYERS, lp_layer_record, b->layers,
+          are_within(&r->brightness, 1, 0, 1) && are_within(&r->sun, 3, -1, 1) &&
+              are_within(&r->open_lux, 1, 0, LARGEST),
+          "a number is out of range");
     CHECK(SWITCHES, lp_switch_record, b->switches, r->name < text && r->layer < (uint32_t)b->layers.count,
           "its name or its layer is not there");
     CHECK(FINISHES, lp_finish_record, b->finishes, r->name < text && r->texture < text,

@@ -99,6 +99,7 @@ static lp_status read_entry(scene_reader *s, lp_kind kind, const char *id, const
                           &e.given));
     if (kind == LP_MATERIALS) LP_TRY(lp_prepare_material(r, &e, id));
     if (kind == LP_LIGHTS) LP_TRY(lp_prepare_light(r, &e, object));
+    if (kind == LP_BALLS) LP_TRY(lp_prepare_ball(r, &e));
     LP_TRY(check_needed(s, &e));
     make_id(s, &e);
     settle_assumptions(s, &e);
@@ -158,8 +159,8 @@ static lp_status offer(scene_reader *s, lp_kind kind)
 
 static lp_status read_contents(scene_reader *s)
 {
-    static const char *const others[] = { "lumenplan", "import",   "materials",  "profiles", "meshes", "levels",
-                                          "lights",    "textures", "viewpoints", "$schema",  NULL };
+    static const char *const others[] = { "lumenplan", "import",   "materials",  "profiles", "meshes",  "levels",
+                                          "lights",    "textures", "viewpoints", "balls",    "$schema", NULL };
     lp_reader *r = &s->reader;
     const lp_value *root = &r->document->root;
     for (lp_kind kind = 0; kind < LP_LIGHTS; kind++) LP_TRY(offer(s, kind));
@@ -217,5 +218,35 @@ lp_status lp_scene_read(const lp_document *document, const lp_allocator *allocat
     lp_arena_clear(&s.arena);
     if (status != LP_OK) lp_scene_destroy(s.reader.scene);
     *out = status == LP_OK ? s.reader.scene : NULL;
+    return status;
+}
+
+static lp_status edit(scene_reader *s, const char *list)
+{
+    lp_reader *r = &s->reader;
+    const lp_value *root = &r->document->root;
+    LP_TRY(lp_expect(r, root, LP_OBJECT, "an object, {...}"));
+    if (!list) {
+        lp_settings settings = *r->scene->settings;
+        uint64_t given;
+        LP_TRY(lp_read_fields(r, root, lp_settings_schema.fields, NULL, lp_settings_schema.defaults, &settings,
+                              &given));
+        return lp_settings_set(r->scene, &settings, r->error);
+    }
+    const lp_kind kind = strcmp(list, "balls") == 0 ? LP_BALLS : LP_LIGHTS;
+    const lp_value id = lp_member_named(r, root, "id");
+    if (strcmp(list, lp_schemas[kind].list) != 0)
+        return LP_REFUSE(r->error, "\"%.40s\" cannot be edited; give lights or balls", list);
+    LP_TRY(offer(s, kind));
+    return read_entry(s, kind, id.type == LP_STRING ? id.text : NULL, root, (lp_level_id){ 0 });
+}
+
+lp_status lp_scene_edit(lp_scene *scene, const char *list, const lp_document *document, lp_error *error)
+{
+    const lp_arena arena = lp_arena_on(&scene->arena.allocator);
+    scene_reader s = { .reader = { document, scene, arena, error }, .arena = arena };
+    lp_status status = edit(&s, list);
+    lp_arena_clear(&s.reader.scratch);
+    lp_arena_clear(&s.arena);
     return status;
 }

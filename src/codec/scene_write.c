@@ -9,6 +9,8 @@ typedef struct writer {
     lp_text text;
     const lp_scene *scene;
     const char *folder;
+    bool plain_defaults; // are written too
+    bool files;          // only the items that files gave
 } writer;
 
 static bool is_default(const lp_field *f, const void *def, const void *defaults)
@@ -125,7 +127,12 @@ static void put_value(writer *w, const lp_field *f, const void *def, const void 
     const lp_vec3 *place = LP_FIELD(lp_vec3, def, f);
     switch (f->type) {
     case LP_FIELD_TEXT:
-    case LP_FIELD_MATERIAL: lp_text_put(text, "%j", *LP_FIELD(const char *, def, f)); break;
+    case LP_FIELD_MATERIAL:
+        if (w->files && f->offset == 0)
+            put_path(w, lp_def_id(def));
+        else
+            lp_text_put(text, "%j", *LP_FIELD(const char *, def, f));
+        break;
     case LP_FIELD_NUMBER: lp_text_put(text, "%r", *LP_FIELD(double, def, f)); break;
     case LP_FIELD_UNITS: put_units(text, *LP_FIELD(double, def, f)); break;
     case LP_FIELD_PATH: put_path(w, *LP_FIELD(const char *, def, f)); break;
@@ -152,7 +159,10 @@ static void put_fields(writer *w, const lp_field *fields, const void *def, const
                        const char *between)
 {
     for (const lp_field *f = fields; f->key; f++) {
-        if (!lp_field_applies(f, def) || (!(f->flags & (LP_NEEDED | LP_ALWAYS)) && is_default(f, def, defaults)))
+        const bool plain = f->type == LP_FIELD_BOOL || f->type == LP_FIELD_VEC3 ||
+                           (f->type == LP_FIELD_NUMBER && lp_is_set(*LP_FIELD(double, def, f)));
+        if (!lp_field_applies(f, def) || (!(f->flags & (LP_NEEDED | LP_ALWAYS)) && !(plain && w->plain_defaults) &&
+                                          is_default(f, def, defaults)))
             continue;
         if (f->flags & LP_OPTIONAL && !lp_is_set(*LP_FIELD(double, def, f))) continue;
         lp_text_put(&w->text, "%s%j: ", first, f->key);
@@ -195,12 +205,12 @@ static bool is_saved(lp_kind kind, const void *def)
 static void put_all(writer *w, lp_kind kind, const lp_contents *contents)
 {
     bool any = kind >= LP_LEVELS;
-    LP_EACH_ITEM (const void, def, w->scene, kind) any |= is_saved(kind, def);
+    LP_EACH_ITEM (const void, def, w->scene, kind) any |= is_saved(kind, def) != w->files;
     if (!any) return;
     lp_text_put(&w->text, ",\n  %j: %s", lp_schemas[kind].list, kind == LP_MATERIALS ? "{" : "[");
     const char *comma = "";
     LP_EACH_ITEM (const void, def, w->scene, kind) {
-        if (!is_saved(kind, def)) continue;
+        if (is_saved(kind, def) == w->files) continue;
         lp_text_put(&w->text, "%s", comma);
         if (kind == LP_LEVELS)
             put_level(w, def, &contents[def_slot]);
@@ -214,7 +224,7 @@ static void put_all(writer *w, lp_kind kind, const lp_contents *contents)
 lp_status lp_scene_write_in(const lp_scene *scene, const char *folder, lp_bytes *out, lp_error *error)
 {
     lp_arena arena = lp_arena_on(&scene->arena.allocator);
-    writer w = { lp_text_on(&arena.allocator), scene, folder };
+    writer w = { lp_text_on(&arena.allocator), scene, .folder = folder };
     const lp_contents *contents = lp_scene_contents(scene, &arena);
     w.text.failed = !contents;
     if (contents) {
@@ -231,4 +241,25 @@ lp_status lp_scene_write_in(const lp_scene *scene, const char *folder, lp_bytes 
 lp_status lp_scene_write(const lp_scene *scene, lp_bytes *out, lp_error *error)
 {
     return lp_scene_write_in(scene, NULL, out, error);
+}
+
+static lp_status write_two(writer *w, lp_kind first, lp_kind second, lp_bytes *out, lp_error *error)
+{
+    lp_text_put(&w->text, "{\"lumenplan\": 1");
+    put_all(w, first, NULL);
+    put_all(w, second, NULL);
+    lp_text_put(&w->text, "}");
+    return lp_text_finish(&w->text, out, error);
+}
+
+lp_status lp_scene_write_entries(const lp_scene *scene, lp_bytes *out, lp_error *error)
+{
+    return write_two(&(writer){ lp_text_on(&scene->arena.allocator), scene, .plain_defaults = true }, LP_LIGHTS,
+                     LP_BALLS, out, error);
+}
+
+lp_status lp_scene_write_files(const lp_scene *scene, const char *folder, lp_bytes *out, lp_error *error)
+{
+    return write_two(&(writer){ lp_text_on(&scene->arena.allocator), scene, folder, .files = true }, LP_TEXTURES,
+                     LP_PROFILES, out, error);
 }

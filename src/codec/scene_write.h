@@ -7,4 +7,7 @@
 // As lp_scene_write, for a file in `folder`: an absolute path that ends in a slash.
 lp_status lp_scene_write_in(const lp_scene *scene, const char *folder, lp_bytes *out, lp_error *error);
 
+// The textures and profiles which that only names, by the same names.
+lp_status lp_scene_write_files(const lp_scene *scene, const char *folder, lp_bytes *out, lp_error *error);
+
 #endif

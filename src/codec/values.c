@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-// Words of the format that this version has nothing behind. They are refused, since ignoring one would change the
-// light.
-static const char *const unsupported[] = { "balls", NULL };
-
 static int index_of(const char *const *words, const char *word)
 {
     for (int i = 0; words && words[i]; i++)
@@ -247,8 +243,6 @@ static void consider(const char *key, const char *known, const char **nearest, i
 
 static lp_status refuse_key(const lp_reader *r, const char *key, const lp_field *fields, const char *const *others)
 {
-    if (index_of(unsupported, key) >= 0)
-        return LP_REFUSE(r->error, "%s: not supported by this version; remove it to light the rest", key);
     const char *nearest = fields->key;
     int least = INT32_MAX;
     for (const lp_field *f = fields; f->key; f++) consider(key, f->key, &nearest, &least);
@@ -265,8 +259,7 @@ lp_status lp_read_fields(lp_reader *r, const lp_value *object, const lp_field *f
         const lp_field *f = fields;
         while (f->key && strcmp(f->key, m.key) != 0) f++;
         if (!f->key) {
-            bool empty = m.value.type == LP_LIST && m.value.count == 0 && index_of(unsupported, m.key) >= 0;
-            if (empty || index_of(others, m.key) >= 0) continue;
+            if (index_of(others, m.key) >= 0) continue;
             return refuse_key(r, m.key, fields, others);
         }
         if (m.value.type == LP_NULL) {

@@ -1,15 +1,12 @@
-// A world from its files, and its light as a table or a picture.
+#include "formats/world_files.h"
+
 #include "base/text.h"
-#include "base/vec.h"
 #include "formats/file.h"
-#include "lightmap/baked.h"
 
 #include <string.h>
 #include <unistd.h>
 
-#define WAIST 1.2
-
-enum { LARGEST_WORLD = 1 << 30, USUAL_SIDE = 1600, LONGEST_SIDE = 16384, NO_FLOOR = 0x1c2433 };
+enum { LARGEST_WORLD = 1 << 30 };
 
 // NULL if there is none.
 static const char *find_lit(const char *path, lp_arena *arena)
@@ -33,128 +30,35 @@ static lp_status read_whole(const char *path, const lp_load_options *o, lp_bytes
     return status;
 }
 
-lp_status lp_world_load(const char *path, const lp_load_options *options, lp_world **out, lp_error *error)
+lp_status lp_world_files_open(lp_world_files *files, const char *path, const lp_load_options *o, lp_error *error)
 {
-    const lp_load_options o = options ? *options : (lp_load_options){ 0 };
-    lp_arena arena = lp_arena_on(&o.allocator);
-    lp_bytes bsp = { 0 }, lit = { 0 };
-    const bool baked = lp_has_ending(path, ".lumen");
-    const char *lit_path = baked ? NULL : find_lit(path, &arena);
-    *out = NULL;
-    lp_status status = arena.failed ? LP_OUT_OF_MEMORY(error) : read_whole(path, &o, &bsp, error);
-    if (status == LP_OK && lit_path) status = read_whole(lit_path, &o, &lit, error);
-    const lp_bsp_files files = { bsp.data, lit.data, bsp.size, lit.size };
-    if (status == LP_OK &&
-        (status = baked ? lp_world_from_lumen(bsp.data, bsp.size, &o.allocator, out, error)
-                        : lp_world_from_bsp(&files, &o.allocator, &o.notices, out, error)) != LP_OK)
-        lp_error_prefix(error, "%s: ", path);
-    lp_bytes_free(&bsp);
-    lp_bytes_free(&lit);
+    lp_arena arena = lp_arena_on(&o->allocator);
+    *files = (lp_world_files){ .baked = lp_has_ending(path, ".lumen") };
+    const char *lit_path = files->baked ? NULL : find_lit(path, &arena);
+    lp_status status = arena.failed ? LP_OUT_OF_MEMORY(error) : read_whole(path, o, &files->bytes, error);
+    if (status == LP_OK && lit_path) status = read_whole(lit_path, o, &files->lit, error);
     lp_arena_clear(&arena);
+    LP_TRY(status);
+    const lp_bsp_files map = { files->bytes.data, files->lit.data, files->bytes.size, files->lit.size };
+    status = files->baked ? lp_world_from_lumen(map.bsp, map.bsp_size, &o->allocator, &files->world, error)
+                          : lp_world_from_bsp(&map, &o->allocator, &o->notices, &files->world, error);
+    if (status != LP_OK) lp_error_prefix(error, "%s: ", path);
     return status;
 }
 
-lp_status lp_world_csv(const lp_world *world, const lp_probing *how, const lp_sensors *points, lp_bytes *out,
-                       lp_error *error)
+void lp_world_files_close(lp_world_files *files)
 {
-    static const char *const findings[] = {
-        [LP_FOUND_LIT] = "lit", [LP_FOUND_UNLIT] = "unlit", [LP_FOUND_NOTHING] = "miss"
-    };
-    lp_text text = lp_text_on(&points->storage.allocator);
-    lp_text_put(&text, "x,y,z,status,r,g,b,face%s%s\n", world->bake ? ",lux" : "",
-                how->method == LP_PROBE_VOLUME ? ",from_x,from_y,from_z" : "");
-    for (int i = 0; i < points->count; i++) {
-        const lp_vec3 *p = &points->items[i].position;
-        lp_light_sample s;
-        lp_probing faced = *how;
-        faced.normals = &points->items[i].normal;
-        lp_world_probe(world, &faced, p, 1, &s);
-        lp_text_put(&text, "%6,%6,%6,%s,%4,%4,%4,%d", p->x, p->y, p->z, findings[s.found], (double)s.r,
-                    (double)s.g, (double)s.b, s.face);
-        if (world->bake) lp_text_put(&text, ",%4", (double)lp_luminance((lp_rgb){ s.r, s.g, s.b }));
-        for (int k = 0; k < 3 && how->method == LP_PROBE_VOLUME; k++)
-            lp_text_put(&text, ",%4", (double)s.direction[k]);
-        lp_text_put(&text, "\n");
-    }
-    return lp_text_finish(&text, out, error);
+    lp_bytes_free(&files->bytes);
+    lp_bytes_free(&files->lit);
+    lp_world_destroy(files->world);
 }
 
-// With +z toward the eye.
-static lp_vec3 on_page(const lp_world *world, lp_vec3 p)
+lp_status lp_world_load(const char *path, const lp_load_options *options, lp_world **out, lp_error *error)
 {
-    return world->bake ? (lp_vec3){ p.x, -p.z, p.y } : p;
-}
-
-// From the top of a bake only its roof would show. This is waist height above the lowest of its wide floors.
-static double under_roof(const lp_world *world)
-{
-    double widest = 0, floor = world->facts.min.y;
-    const lp_baked *bake = world->bake;
-    const lp_triangle *t = bake->triangles.items;
-    for (int pass = 0; pass < 2; pass++, t = bake->triangles.items) {
-        if (pass == 1 && widest > 0) floor = INFINITY;
-        LP_EACH (const lp_chart_record, chart, bake->charts) {
-            double area = 0;
-            for (uint32_t i = 0; i < chart->triangle_count; i++, t++)
-                area += t->overhead ? 0
-                                    : lp_cross3(lp_sub3(lp_baked_corner(bake, t, 1), lp_baked_corner(bake, t, 0)),
-                                                lp_sub3(lp_baked_corner(bake, t, 2), lp_baked_corner(bake, t, 0)))
-                                          .y;
-            widest = lp_max(widest, area);
-            if (pass == 1 && area > widest / 8)
-                floor = lp_min(floor, bake->head.origin.y + lp_baked_corner(bake, t - 1, 0).y);
-        }
-    }
-    return floor + WAIST;
-}
-
-// A bake's light is linear, and has a shoulder so that sunlight is not all one white.
-static double shown(const lp_world *world, double light)
-{
-    return lp_clamp((world->bake ? lp_srgb_encode((float)(light / (1 + light))) : light) + 0.5, 0, 255);
-}
-
-lp_status lp_world_png(const lp_world *world, const lp_probing *how, const lp_floor_map *map, lp_bytes *out,
-                       lp_error *error)
-{
-    const lp_world_facts *facts = lp_world_describe(world);
-    *out = (lp_bytes){ 0 };
-    if (map->width < 0 || map->height < 0 || map->width > LONGEST_SIDE || map->height > LONGEST_SIDE)
-        return LP_REFUSE(error, "size: %d by %d will not do; give up to %d a side", map->width, map->height,
-                         LONGEST_SIDE);
-    const lp_vec3 low = on_page(world, facts->min), high = on_page(world, facts->max),
-                  middle = lp_scale3(lp_add3(low, high), 0.5);
-    const double margin = world->bake ? 0.01 : 1, top = map->from != LP_UNSET ? map->from
-                                                        : world->bake         ? under_roof(world)
-                                                                              : high.z + 1;
-    const lp_vec3 size = { 1.02 * (high.x - low.x + margin), 1.02 * (fabs(high.y - low.y) + margin), 0 };
-    const int fallback = map->width || map->height ? LONGEST_SIDE : USUAL_SIDE;
-    double pixel = lp_max(size.x / (map->width ? map->width : fallback),
-                          size.y / (map->height ? map->height : fallback)),
-           gain = exp2(map->exposure) / (world->bake ? lp_world_white(world, how->styles) : 1);
-    lp_picture picture = { map->width ? map->width : (int)lp_max(round(size.x / pixel), 1),
-                           map->height ? map->height : (int)lp_max(round(size.y / pixel), 1), .light = NULL };
-    const lp_allocator allocator = world->arena.allocator;
-    uint8_t *srgb = lp_allocate(&allocator, (size_t)3 * picture.width * picture.height), *next = srgb;
-    if (!srgb) return LP_OUT_OF_MEMORY(error);
-    lp_probing down = *how;
-    down.normals = NULL;
-    if (down.reach == LP_UNSET) down.reach = INFINITY;
-    for (int y = 0; y < picture.height; y++) {
-        for (int x = 0; x < picture.width; x++) {
-            const lp_vec3 p = { middle.x + pixel * (x + 0.5 - picture.width / 2.0),
-                                middle.y - pixel * (y + 0.5 - picture.height / 2.0), top },
-                          at = world->bake ? (lp_vec3){ p.x, p.z, -p.y } : p;
-            lp_light_sample s;
-            lp_world_probe(world, &down, &at, 1, &s);
-            const float light[3] = { s.r, s.g, s.b };
-            for (int k = 0; k < 3; k++)
-                *next++ = (uint8_t)(s.found == LP_FOUND_NOTHING ? NO_FLOOR >> (16 - 8 * k) & 255
-                                                                : shown(world, light[k] * gain));
-        }
-    }
-    picture.srgb = srgb;
-    lp_status status = lp_picture_png(&picture, &allocator, out, error);
-    lp_free(&allocator, srgb);
+    lp_world_files files;
+    const lp_status status = lp_world_files_open(&files, path, options ? options : &(lp_load_options){ 0 }, error);
+    *out = files.world;
+    files.world = NULL;
+    lp_world_files_close(&files);
     return status;
 }

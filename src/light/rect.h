@@ -61,26 +61,32 @@ LP_KERNEL lp_contour lp_contour_edge(lp_contour walk, lp_wide3 from, lp_wide3 al
     return walk;
 }
 
+// The sum of those terms round a parallelogram with a corner at `a`. Each edge is cut at the horizon, and a fifth
+// along the horizon closes the outline.
+LP_KERNEL lp_wide lp_outline_sum(lp_wide3 a, lp_wide3 across, lp_wide3 up, lp_wide3 normal)
+{
+    lp_wide3 b = lp_sum(a, across), c = lp_sum(b, up), d = lp_sum(a, up);
+    lp_wide ha = lp_inner(a, normal), hb = lp_inner(b, normal), hc = lp_inner(c, normal), hd = lp_inner(d, normal);
+    lp_contour walk;
+    walk.sum = lp_all(0.0F);
+    walk.sets = walk.rises = a;
+    walk = lp_contour_edge(walk, a, across, normal, ha, hb);
+    walk = lp_contour_edge(walk, b, up, normal, hb, hc);
+    walk = lp_contour_edge(walk, c, lp_times(across, lp_all(-1.0F)), normal, hc, hd);
+    walk = lp_contour_edge(walk, d, lp_times(up, lp_all(-1.0F)), normal, hd, ha);
+    return walk.sum + lp_edge_term(walk.sets, lp_difference(walk.rises, walk.sets), normal);
+}
+
 // The form factor from a receiver to the part x by y: the lux that it gets, over the rectangle's exitance. It is
 // negative from behind.
 //
 //     F = 1 / 2 pi * the sum of the terms of the edges                  Lambert, Photometria (1760)
-//
-// Each edge is cut at the horizon, and a fifth along the horizon closes the outline.
 LP_KERNEL lp_wide lp_form_factor(lp_span x, lp_span y, lp_wide3 place, lp_wide3 normal)
 {
     lp_wide zero = lp_all(0.0F), width = x.high - x.low, height = y.high - y.low;
-    lp_wide3 a = lp_triple(x.low - place.x, y.low - place.y, -place.z), b = lp_triple(a.x + width, a.y, a.z);
-    lp_wide3 c = lp_triple(b.x, a.y + height, a.z), d = lp_triple(a.x, c.y, a.z);
-    lp_wide ha = lp_inner(a, normal), hb = lp_inner(b, normal), hc = lp_inner(c, normal), hd = lp_inner(d, normal);
-    lp_contour walk;
-    walk.sum = zero;
-    walk.sets = walk.rises = a;
-    walk = lp_contour_edge(walk, a, lp_triple(width, zero, zero), normal, ha, hb);
-    walk = lp_contour_edge(walk, b, lp_triple(zero, height, zero), normal, hb, hc);
-    walk = lp_contour_edge(walk, c, lp_triple(-width, zero, zero), normal, hc, hd);
-    walk = lp_contour_edge(walk, d, lp_triple(zero, -height, zero), normal, hd, ha);
-    lp_wide sum = walk.sum + lp_edge_term(walk.sets, lp_difference(walk.rises, walk.sets), normal);
+    lp_wide3 a = lp_triple(x.low - place.x, y.low - place.y, -place.z),
+             c = lp_triple(a.x + width, a.y + height, a.z);
+    lp_wide sum = lp_outline_sum(a, lp_triple(width, zero, zero), lp_triple(zero, height, zero), normal);
 
     // From over 300 times its size away, the terms cancel to fewer digits than a point emitter has right.
     lp_wide3 middle = lp_times(lp_sum(a, c), lp_all(0.5F));

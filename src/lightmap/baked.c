@@ -25,8 +25,14 @@ static bool name_things(lp_world *w)
                                  .layers = layers,
                                  .texel = b->head.texel };
     LP_EACH (const lp_layer_record, r, b->layers)
-        *layers++ = (lp_layer){ text + r->name, text + r->letters, r->brightness, r->flags & LP_LAYER_ON,
-                                r->flags & LP_LAYER_DAYLIGHT };
+        *layers++ = (lp_layer){ text + r->name,
+                                text + r->letters,
+                                r->brightness,
+                                r->flags & LP_LAYER_ON,
+                                r->flags & LP_LAYER_DAYLIGHT,
+                                r->flags & LP_LAYER_LIVE,
+                                { r->sun.x, r->sun.y, r->sun.z },
+                                r->open_lux };
     LP_EACH (const lp_switch_record, r, b->switches)
         *switches++ = (lp_switch){ text + r->name, (int)r->layer, w->facts.layers[r->layer].on };
     LP_EACH (const lp_finish_record, r, b->finishes)
@@ -92,39 +98,4 @@ lp_status lp_bake_finish(lp_world *w, lp_error *error)
     lp_arena_release(&w->arena, limits.items);
     if (!lp_columns_finish(&w->floors, &w->arena) || !lp_world_pack(w)) return LP_OUT_OF_MEMORY(error);
     return lp_bake_index_air(w, error);
-}
-
-lp_world_mesh lp_world_triangles(const lp_world *world)
-{
-    const lp_baked *b = world->bake;
-    if (!b) return (lp_world_mesh){ .triangles = NULL };
-    return (lp_world_mesh){ b->head.origin,     b->triangles.items, b->named_finishes,
-                            b->triangles.count, b->finishes.count,  b->vertices.count };
-}
-
-void lp_world_vertices(const lp_world *world, lp_vertex *out)
-{
-    const lp_baked *b = world->bake;
-    if (!b) return;
-    for (int32_t i = 0; i < b->vertices.count; i++) {
-        const lp_vertex_record *r = &b->vertices.items[i];
-        const lp_vec3 way = { r->normal[0], r->normal[1], r->normal[2] };
-        const lp_float3 p = r->position,
-                        n = lp_length3(way) > 0 ? lp_narrow(lp_unit3(way)) : (lp_float3){ 0, 1, 0 };
-        const lp_uv uv = b->texture_uvs.count ? b->texture_uvs.items[i] : (lp_uv){ 0 };
-        out[i] = (lp_vertex){ { p.x, p.y, p.z }, { n.x, n.y, n.z }, { 0, 0 }, { uv.u, uv.v } };
-    }
-    const lp_triangle *triangle = b->triangles.items;
-    for (int32_t i = 0; i < b->charts.count; i++) {
-        const lp_chart *chart = &world->charts[i];
-        for (uint32_t n = 0; n < b->charts.items[i].triangle_count; n++, triangle++) {
-            for (int k = 0; k < 6 && world->atlas[0] > 0; k++) {
-                double along =
-                    lp_chart_place(chart, k % 2, lp_to_chart_frame(lp_baked_corner(b, triangle, k / 2)));
-                out[triangle->corners[k / 2]].light_uv[k % 2] =
-                    (float)((chart->place[k % 2] + 0.5 + lp_clamp(along, 0, chart->size[k % 2] - 1)) /
-                            world->atlas[k % 2]);
-            }
-        }
-    }
 }

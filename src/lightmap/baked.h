@@ -14,11 +14,13 @@ typedef struct lp_bake_head {
     float spacing;        // of the nodes
 } lp_bake_head;
 
-enum { LP_LAYER_ON = 1, LP_LAYER_DAYLIGHT = 2 };
+enum { LP_LAYER_ON = 1, LP_LAYER_DAYLIGHT = 2, LP_LAYER_LIVE = 4 };
 
 typedef struct lp_layer_record {
     uint32_t name, letters, flags;
     float brightness;
+    lp_float3 sun;
+    float open_lux;
 } lp_layer_record;
 
 typedef struct lp_switch_record {
@@ -40,8 +42,7 @@ typedef struct lp_uv {
     float u, v;
 } lp_uv;
 
-// A barrier's triangles are what the volume does not blend across.
-enum { LP_CHART_PANE = 1, LP_CHART_BARRIER = 2 };
+enum { LP_CHART_PANE = 1 };
 
 // Its triangles and its grids follow those of the one before, and so do each grid's luxels.
 typedef struct lp_chart_record {
@@ -109,8 +110,14 @@ lp_status lp_bake_finish(lp_world *world, lp_error *error);
 
 lp_status lp_bake_index_air(lp_world *world, lp_error *error);
 
+// The geometric mean of the light in the air of its lit rooms, in lux and with its colour.
+lp_rgb lp_bake_usual_light(const lp_world *world, lp_styles styles);
+
 // A lamp's `style` as letters: its own, or those of one of the games' numbers. NULL if it is neither.
 const char *lp_style_letters(const char *style);
+
+// The share of its normal brightness that they give at a time.
+float lp_letter_level(const char *letters, double seconds);
 
 #define LP_CHART_UNITS 100.0
 

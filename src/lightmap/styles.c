@@ -23,13 +23,19 @@ static const char *const patterns[] = {
     "abcdefghijklmnopqrrqponmlkjihgfedcba",
 };
 
-float lp_world_letter_scale(const lp_world *world, const char *letters, double seconds)
+float lp_letter_level(const char *letters, double seconds)
 {
     double length = (double)strlen(letters), step = floor(10 * seconds);
-    if (length == 0) return LP_NORMAL_SCALE;
+    if (length == 0) return 1;
     double place = isfinite(step) ? fmod(step, length) : 0;
     int letter = (unsigned char)letters[(size_t)(place < 0 ? place + length : place)] | ('a' - 'A');
-    return world->letter_step * (float)lp_clamp(letter - 'a', 0, 'z' - 'a');
+    return (float)lp_clamp(letter - 'a', 0, 'z' - 'a') / ('m' - 'a');
+}
+
+float lp_world_letter_scale(const lp_world *world, const char *letters, double seconds)
+{
+    return *letters ? world->letter_step * roundf(('m' - 'a') * lp_letter_level(letters, seconds))
+                    : LP_NORMAL_SCALE;
 }
 
 static void set_switch(const lp_world *world, const lp_switch *s, bool on, lp_style *styles, int count)

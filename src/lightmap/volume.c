@@ -109,13 +109,10 @@ static lp_status list_barriers(indexer *x, lp_error *error)
             lp_on_plan(lp_widen(cell_corner(&b->head, b->cell_keys.items[i], 0.5F, 0.5F, 0.5F)));
     if (!middles || !lp_boxtree_build(&x->tree, &x->scratch, middles, b->cells.count))
         return LP_OUT_OF_MEMORY(error);
-    const lp_triangle *triangle = b->triangles.items;
     const double most = MOST_PAIRS_EACH * ((double)b->triangles.count + b->cells.count) + 1e7;
-    LP_EACH (const lp_chart_record, chart, b->charts) {
-        for (uint32_t i = 0; i < chart->triangle_count; i++, triangle++) {
-            if (chart->flags & LP_CHART_BARRIER) add_barrier(x, triangle);
-            if (x->work > most) return LP_REFUSE(error, "too many large triangles overlap; simplify the building");
-        }
+    LP_EACH (const lp_triangle, triangle, b->triangles) {
+        if (triangle->flags & LP_TRIANGLE_BARRIER) add_barrier(x, triangle);
+        if (x->work > most) return LP_REFUSE(error, "too many large triangles overlap; simplify the building");
     }
     b->cell_barriers = LP_NEW(&x->world->arena, int32_t, x->pairs.count);
     if (x->world->arena.failed || x->scratch.failed || !lp_sort(&x->scratch, x->pairs.items, x->pairs.count))

@@ -4,7 +4,7 @@
 
 #include "lightmap/columns.h"
 #include "lightmap/luxel.h"
-#include "lumenplan/world.h"
+#include "lumenplan/atlas.h"
 
 // A chart's luxels for one style, row by row. A bake keeps only every 2^`skip`th along each axis where the light
 // is smooth, and the last.
@@ -39,6 +39,11 @@ typedef struct lp_chart {
     uint16_t place[2]; // of its first luxel in the atlas
 } lp_chart;
 
+typedef struct lp_map_corner {
+    lp_float3 position, normal;
+    int32_t face;
+} lp_map_corner;
+
 // Charts and columns have +z up. A bake's are in centimetres from its origin, which suits their tolerances.
 struct lp_world {
     lp_arena arena;
@@ -47,10 +52,12 @@ struct lp_world {
     LP_ARRAY(lp_grid) grids;
     lp_luxel *luxels;
     size_t luxel_count;
-    lp_columns floors;     // the upward faces
-    lp_columns crossings;  // where a walk down the tree stops
-    float letter_step;     // the scale from one letter to the next
-    int32_t atlas[2];      // its size; 0 if it would be too large
+    lp_columns floors;    // the upward faces
+    lp_columns crossings; // where a walk down the tree stops
+    float letter_step;    // the scale from one letter to the next
+    int32_t atlas[2];     // its size; 0 if it would be too large
+    LP_ARRAY(lp_map_corner) map_corners;
+    LP_ARRAY(lp_triangle) map_triangles;
     struct lp_baked *bake; // NULL for a map
 };
 
@@ -107,6 +114,9 @@ static inline lp_slope lp_slope_on(lp_slope height, lp_vec3 normal, double offse
     return (lp_slope){ normal.x + normal.z * height.a, normal.y + normal.z * height.b,
                        offset + normal.z * height.c };
 }
+
+// Adds a map's face to its triangles, once it has its chart. It is convex, and may wind either way.
+void lp_world_add_face(lp_world *world, int32_t face, lp_vec3 normal, const lp_vec3 *corners, int count);
 
 // Adds a solid face to the floors, if it faces up. It is convex, and may wind either way. `limits` is room to work
 // in.

@@ -52,7 +52,7 @@ lp_aim lp_light_aim(const lp_light_def *light)
 
 const lp_profile_def *lp_light_profile(const lp_scene *scene, const lp_light_def *light)
 {
-    return lp_profile_get(scene, lp_profile_find(scene, light->profile));
+    return light->profile ? lp_profile_get(scene, lp_profile_find(scene, light->profile)) : NULL;
 }
 
 lp_emitting_face lp_light_face(const lp_scene *scene, const lp_light_def *light)

@@ -121,6 +121,8 @@ static void *copy_item(lp_scene *scene, lp_kind kind, const void *def)
     void *copy = copy_def(scene, &lp_schemas[kind], def);
     if (copy && kind == LP_PROFILES) ((lp_profile_def *)copy)->flux = lp_profile_flux(copy, 180);
     if (copy && kind == LP_LIGHTS) lp_settle_light(copy);
+    lp_ball_def *ball = kind == LP_BALLS ? copy : NULL;
+    if (ball) ball->size = (lp_vec3){ 2 * ball->radius, 2 * ball->radius, 2 * ball->radius };
     return copy;
 }
 

@@ -56,6 +56,53 @@ static const lp_field viewpoint_fields[] = {
 };
 #undef DEF
 
+#define DEF lp_ball_def
+static const DEF ball_defaults = {
+    .radius = 0.09,
+    .color = 0xffd94d,
+    .light = { true, { 5, 5, 4 }, { 100, 70, 0 }, { 50, 50, 0 }, 5, 3, 0.001, 0.00132 },
+    .physics = { .mass = 0.75,
+                 .friction = 0.6,
+                 .restitution = 0.5,
+                 .rolling_friction = 0.01,
+                 .gravity = { 0, -9.80665, 0 } },
+};
+static const lp_field ball_light_fields[] = {
+    { INNER(light, enabled, BOOL), .flags = LP_ALWAYS },
+    { INNER(light, ambient, VEC3), .flags = LP_ALWAYS, .max = 1e6 },
+    { INNER(light, diffuse, VEC3), .flags = LP_ALWAYS, .max = 1e6 },
+    { INNER(light, specular, VEC3), .flags = LP_ALWAYS, .max = 1e6 },
+    { INNER(light, specular_power, NUMBER), .flags = LP_ALWAYS, .max = 1e4 },
+    { INNER(light, constant, NUMBER), .flags = LP_ALWAYS, .max = 1e9 },
+    { INNER(light, linear, NUMBER), .flags = LP_ALWAYS, .max = 1e9 },
+    { INNER(light, quadratic, NUMBER), .flags = LP_ALWAYS, .max = 1e9 },
+    { 0 },
+};
+static const lp_field ball_physics_fields[] = {
+    { INNER(physics, mass, NUMBER), .flags = LP_ALWAYS, .max = 1e6 },
+    { INNER(physics, friction, NUMBER), .flags = LP_ALWAYS, .max = 100 },
+    { INNER(physics, restitution, NUMBER), .flags = LP_ALWAYS, .max = 1 },
+    { INNER(physics, rolling_friction, NUMBER), .flags = LP_ALWAYS, .max = 1 },
+    { INNER(physics, linear_damping, NUMBER), .flags = LP_ALWAYS, .max = 1 },
+    { INNER(physics, angular_damping, NUMBER), .flags = LP_ALWAYS, .max = 1 },
+    { INNER(physics, gravity, VEC3), .flags = LP_ALWAYS, .min = -1000, .max = 1000 },
+    { 0 },
+};
+static const lp_field ball_fields[] = {
+    { FIELD(id, TEXT), .flags = LP_NEEDED },
+    { FIELD(position, VEC3), .flags = LP_NEEDED, PLACE },
+    { FIELD(rotation, VEC3), .min = -360, .max = 360 },
+    { FIELD(velocity, VEC3), .flags = LP_ALWAYS, .min = -1e6, .max = 1e6 },
+    { FIELD(spin, VEC3), .min = -1e12, .max = 1e12 },
+    { FIELD(radius, NUMBER), .flags = LP_ALWAYS, .min = 0.001, .max = 100 },
+    { FIELD(size, VEC3), .max = 200 },
+    { FIELD(color, COLOR), .flags = LP_ALWAYS },
+    { .key = "light", .type = LP_FIELD_GROUP, .flags = LP_ALWAYS, .group = ball_light_fields },
+    { .key = "physics", .type = LP_FIELD_GROUP, .flags = LP_ALWAYS, .group = ball_physics_fields },
+    { 0 },
+};
+#undef DEF
+
 #define DEF lp_profile_def
 static const DEF profile_defaults = { .watts = LP_UNSET };
 static const lp_field profile_fields[] = {
@@ -433,6 +480,7 @@ const lp_schema lp_schemas[LP_KIND_COUNT] = {
     [LP_MESHES] = SCHEMA(mesh, "meshes"),
     [LP_TEXTURES] = SCHEMA(texture, "textures"),
     [LP_VIEWPOINTS] = SCHEMA(viewpoint, "viewpoints"),
+    [LP_BALLS] = SCHEMA(ball, "balls"),
     [LP_LEVELS] = SCHEMA(level, "levels"),
     [LP_ROOMS] = SCHEMA(room, "rooms"),
     [LP_ZONES] = SCHEMA(zone, "zones"),

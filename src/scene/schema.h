@@ -9,6 +9,7 @@ typedef enum lp_kind {
     LP_TEXTURES,
     LP_MATERIALS,
     LP_VIEWPOINTS,
+    LP_BALLS,
     LP_PROFILES,
     LP_MESHES,
     LP_LEVELS,
@@ -103,6 +104,7 @@ typedef union lp_any_def {
     lp_light_def light;
     lp_texture_def texture;
     lp_viewpoint_def viewpoint;
+    lp_ball_def ball;
 } lp_any_def;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type

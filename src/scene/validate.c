@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "base/vec.h"
 #include "light/profile.h"
+#include "scene/balls.h"
 #include "scene/fitting.h"
 #include "scene/materials.h"
 
@@ -135,7 +136,7 @@ lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def,
     LP_TRY(lp_validate_fields(scene, &lp_schemas[kind], def, error));
     if (kind >= LP_ROOMS && kind <= LP_BODIES) LP_TRY(lp_validate_level(scene, *lp_def_level(def), error));
 
-    const lp_allocator *allocator = &scene->arena.allocator;
+    const lp_allocator *allocator = scene ? &scene->arena.allocator : NULL;
     const lp_rings no_holes = { 0 };
     const lp_room_def *room = def;
     const lp_boundary_def *boundary = def;
@@ -145,6 +146,7 @@ lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def,
     case LP_MATERIALS: return check_material(def, error);
     case LP_PROFILES: return check_profile(def, error);
     case LP_TEXTURES: return check_texture(def, error);
+    case LP_BALLS: return lp_validate_ball_light(&((const lp_ball_def *)def)->light, error);
     case LP_VIEWPOINTS: return check_viewpoint(def, error);
     case LP_MESHES:
         if (((const lp_mesh_def *)def)->parts.count > 0) return LP_OK;

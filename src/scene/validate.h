@@ -4,6 +4,7 @@
 
 #include "scene/scene.h"
 
+// `scene` may be NULL for a ball, and for a light with no level.
 lp_status lp_validate_item(const lp_scene *scene, lp_kind kind, const void *def, lp_error *error);
 
 // Each field by itself.

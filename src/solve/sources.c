@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/status.h"
+#include "scene/balls.h"
 #include "solve/emission.h"
 #include "solve/survey.h"
 
@@ -193,6 +194,32 @@ static void add_light(lister *l, const lp_light_def *light, double lumens)
                                              : add_fitting)(l, lamp, lumens);
 }
 
+// A ball is a point lamp.
+static void add_balls(lp_sources *sources, const lp_scene *scene, const lp_tracer *tracer, lp_arena *arena,
+                      lp_roll *buried)
+{
+    lp_light_def *light = LP_NEW(arena, lp_light_def, scene->stores[LP_BALLS].count);
+    LP_EACH_ITEM (const lp_ball_def, ball, scene, LP_BALLS) {
+        const lp_rgb candela = lp_ball_candela(&ball->light);
+        const int32_t first = sources->lamps.count;
+        if (!light || lp_luminance(candela) < 1e-12) continue;
+        *light = lp_light_defaults();
+        light->id = ball->id;
+        light->position = ball->position;
+        light->radius = ball->radius;
+        light->lumens = 4 * LP_PI * lp_luminance(candela);
+        lister l = { sources, scene, tracer, arena, NULL, 0, 0, false };
+        add_light(&l, light, light->lumens * scene->settings->maintenance_factor);
+        for (lp_lamp *lamp = sources->lamps.items + first;
+             lamp && lamp < sources->lamps.items + sources->lamps.count; lamp++) {
+            lamp->emitter.lumens = lp_rgb_scale(candela, lamp->emitter.lumens.g / lp_luminance(candela));
+            lamp->ball = ball;
+        }
+        if (l.buried > 0) lp_roll_add(buried, ball->id);
+        light++;
+    }
+}
+
 static void warn(const lp_notices *notices, lp_roll *roll, const char *what)
 {
     if (roll->count) lp_tell(notices, LP_NOTICE_WARNING, "%s: %s", what, lp_roll_text(roll));
@@ -215,6 +242,7 @@ lp_status lp_sources_list(lp_sources *sources, const lp_scene *scene, const lp_t
             return LP_REFUSE(error, "lights: there are over %d lamps and metres of strip; light a part at a time",
                              MOST_LAMPS);
     }
+    if (!sources->every_lamp) add_balls(sources, scene, tracer, arena, &buried);
     warn(notices, &buried, "inside a wall, a slab or a body, so dark until moved");
     warn(notices, &partly, "partly inside a wall, a slab or a body, and dark there");
     warn(notices, &housed, "shut in by a mesh, which stops their light");

@@ -44,6 +44,7 @@ typedef enum lp_lamp_shape {
 typedef struct lp_lamp {
     lp_emitter emitter; // its centre
     const lp_light_def *light;
+    const lp_ball_def *ball; // that it stands for, or NULL
     lp_lamp_shape shape;
     lp_float3 right, up; // unit vectors across its face
     float half_width, half_height;
@@ -79,7 +80,7 @@ typedef struct lp_sources {
     LP_ARRAY(lp_emitter) sparks;
     LP_ARRAY(lp_cluster) tree;
     const lp_daylight *day; // NULL without daylight
-    bool every_lamp;        // is listed at full brightness, whatever its state
+    bool every_lamp;        // is listed at full brightness, whatever its state; and no ball is
     bool pictured;          // the job is a picture
     int32_t day_layer;      // of that picture
     uint64_t seed;

@@ -4,7 +4,7 @@
 
 lp_world *bake_home(home h, double texel, double error)
 {
-    lp_bake_options options = { texel, at_error(error) };
+    lp_bake_options options = { texel, at_error(error), false };
     lp_world *world;
     options.solver.notices = telling;
     OK(lp_bake(h.plan, &options, &world, NULL, &last_error));

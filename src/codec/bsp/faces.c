@@ -145,6 +145,7 @@ static lp_status add_face(lp_bsp *b, face *f, bool of_world)
     w->charts[f->index] = own->rectangle;
     LP_TRY(light(b, f, LP_LUMP_FACES, lp_i32(f->styles + STYLES), &w->charts[f->index]));
     if (w->fine_charts != w->charts) LP_TRY(light_decoupled(b, f));
+    if (of_world) lp_world_add_face(w, f->index, f->plane.normal, f->corners, f->count);
     if (of_world) lp_world_add_floor(w, f->index, f->plane, f->corners, f->count, &b->limits);
     return LP_OK;
 }

@@ -178,7 +178,9 @@ static lp_status add_building(writer *w)
     for (int32_t i = 0; i < g->mesh.triangle_count; i++)
         if (!g->matched[i])
             LP_PUSH(&g->arena, &order,
-                    (lp_keyed){ (g->mesh.triangles[i].overhead != 0) * 65536U + g->mesh.triangles[i].finish, i });
+                    (lp_keyed){ (g->mesh.triangles[i].flags & LP_TRIANGLE_OVERHEAD) * 65536U +
+                                    g->mesh.triangles[i].finish,
+                                i });
     if (g->arena.failed || !lp_sort(&g->arena, order.items, order.count)) return LP_OUT_OF_MEMORY(g->error);
     json_t *scene = json_array_get(json_object_get(g->root, "scenes"),
                                    (size_t)json_integer_value(json_object_get(g->root, "scene"))),

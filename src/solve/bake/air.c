@@ -6,9 +6,13 @@
 // roof.
 #define SPACING 0.5
 #define HEADROOM 2.5
+#define COARSE_SPACING 1.6
 
 // A probe here counts for this share of one on a surface: its error is small beside that of blending.
 #define WORTH 0.02
+
+// And it does without a layer up to this many times the faintest that a wall keeps.
+#define AIR_FAINT 3.0F
 
 enum { MOST_NODES = 100000, MOST_COLUMNS = 4000000 };
 
@@ -63,7 +67,7 @@ bool lp_place_nodes(lp_baker *b)
                        lp_max(box.min.z, b->flat.rooms.min.z - HEADROOM) },
                      { lp_min(box.max.x, b->flat.rooms.max.x + HEADROOM), box.max.y,
                        lp_min(box.max.z, b->flat.rooms.max.z + HEADROOM) } };
-    head->spacing = (float)SPACING;
+    head->spacing = (float)(b->live ? COARSE_SPACING : SPACING);
     if (!(box.min.x <= box.max.x && box.min.z <= box.max.z)) return true;
     const lp_vec3 size = lp_sub3(box.max, box.min);
     for (;; head->spacing *= 1.25F) {
@@ -78,7 +82,7 @@ bool lp_place_nodes(lp_baker *b)
                 (lp_node_record){ { (uint16_t)(i / (int32_t)down), 0, (uint16_t)(i % (int32_t)down) }, 0 });
         if (b->nodes.count <= MOST_NODES) break;
     }
-    if (head->spacing > SPACING)
+    if (head->spacing > SPACING && !b->live)
         lp_tell(&b->job.options->notices, LP_NOTICE_ASSUMED,
                 "probes of the volume %.2g m apart, as the building is large", head->spacing);
     return !b->job.arena.failed;
@@ -125,7 +129,7 @@ bool lp_keep_glows(lp_baker *b, const lp_batch_light *light, const lp_rgb *direc
             glow.luxels[way] = lp_luxel_of(lux);
             most = fmaxf(most, lp_luminance(lux));
         }
-        if (!(most > light->faint[i % layers])) continue;
+        if (!(most > AIR_FAINT * light->faint[i % layers])) continue;
         LP_PUSH(&b->job.arena, &b->glow_nodes, (lp_keyed){ (uint64_t)(i / layers), b->glows.count });
         LP_PUSH(&b->job.arena, &b->glows, glow);
     }

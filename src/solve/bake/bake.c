@@ -10,6 +10,10 @@
 #define PROBE_SPACING 0.1
 #define USUAL_ERROR 0.03
 
+// A live bake is downloaded, and its atlas is to fit in the 2,048 texels a side that WebGL2 promises.
+#define LIVE_TEXEL 0.075
+#define LIVE_TEXELS 2.4e6
+
 // With no texel given, it doubles until there are no more than the first.
 #define USUAL_TEXELS 8e6
 #define MOST_TEXELS 4e7
@@ -22,7 +26,7 @@ enum { MOST_READINGS = 8000000 };
 
 lp_bake_options lp_bake_defaults(void)
 {
-    lp_bake_options options = { LP_UNSET, lp_lux_defaults() };
+    lp_bake_options options = { LP_UNSET, lp_lux_defaults(), false };
     options.solver.error = USUAL_ERROR;
     return options;
 }
@@ -30,10 +34,11 @@ lp_bake_options lp_bake_defaults(void)
 static lp_status unwrap(lp_baker *b, const lp_bake_options *o, lp_error *error)
 {
     lp_unwrapping *u = &b->flat;
+    const double usual = o->live ? LIVE_TEXEL : USUAL_TEXEL;
     const bool given = lp_is_set(o->texel);
-    const double most = given ? MOST_TEXELS : USUAL_TEXELS;
-    *u = (lp_unwrapping){ &b->job, given ? o->texel : USUAL_TEXEL,
-                          PROBE_SPACING * sqrt(o->solver.error / USUAL_ERROR), .texels = 0 };
+    const double most = given ? MOST_TEXELS : o->live ? LIVE_TEXELS : USUAL_TEXELS;
+    *u = (lp_unwrapping){ &b->job, given ? o->texel : usual, PROBE_SPACING * sqrt(o->solver.error / USUAL_ERROR),
+                          .texels = 0 };
     if (!lp_find_panels(u) || !lp_find_seen_panels(u) || !lp_cut_plots(u, most)) return LP_OUT_OF_MEMORY(error);
     while (!given && u->texels > most && u->texel < 1) {
         u->texel *= 2;
@@ -42,7 +47,7 @@ static lp_status unwrap(lp_baker *b, const lp_bake_options *o, lp_error *error)
     if (u->texels > MOST_TEXELS)
         return LP_REFUSE(error, "texel: at %g m there would be over %.0f million; give a larger one", u->texel,
                          MOST_TEXELS / 1e6);
-    if (!given && u->texel > USUAL_TEXEL)
+    if (!given && u->texel > usual)
         lp_tell(&o->solver.notices, LP_NOTICE_ASSUMED, "texels of %g m, as the building is large", u->texel);
     b->world->bake->head = (lp_bake_head){ b->job.shell.origin, u->texel, .spacing = 0 };
     int32_t *next = lp_link_corners(&b->job.shell, &b->job.arena);
@@ -110,11 +115,18 @@ static lp_status bake_batch(lp_baker *b, lp_moment moment, int32_t first_layer, 
 }
 
 // Daylight is white, as it is in lux.
-static lp_status find_daylight(const lp_scene *scene, const lp_notices *notices, lp_moment *day, lp_error *error)
+static lp_status find_daylight(const lp_scene *scene, const lp_bake_options *o, lp_moment *days, int *count,
+                               lp_error *error)
 {
-    LP_TRY(lp_scene_daylight(scene, &day->outdoors, error));
-    LP_TRY(lp_moment_outdoors(day, scene, LP_UNSET, notices, error));
-    day->sky_hue = day->sun_hue = (lp_rgb){ 1, 1, 1 };
+    *days = (lp_moment){ .layers = 1 };
+    if (o->live) {
+        LP_TRY(lp_spread_moments(scene, days, count, error));
+    } else {
+        LP_TRY(lp_scene_daylight(scene, &days->outdoors, error));
+        LP_TRY(lp_moment_outdoors(days, scene, LP_UNSET, &o->solver.notices, error));
+        *count = lp_moment_has_daylight(days);
+    }
+    for (int i = 0; i < *count; i++) days[i].sky_hue = days[i].sun_hue = (lp_rgb){ 1, 1, 1 };
     return LP_OK;
 }
 
@@ -122,17 +134,17 @@ static lp_status bake(lp_baker *b, lp_plan *plan, const lp_bake_options *o, lp_l
                       lp_error *error)
 {
     lp_job *job = &b->job;
-    lp_moment day = { .layers = 1 };
+    lp_moment days[LP_MOST_SUN_PLACES];
+    int by_day;
     LP_TRY(lp_check_request(NULL, 0, &o->solver, error));
     if (lp_is_set(o->texel) && !(o->texel >= 0.005 && o->texel <= 10))
         return LP_REFUSE(error, "texel: %g is out of range; give 0.005 to 10 m", o->texel);
-    LP_TRY(find_daylight(plan->scene, &o->solver.notices, &day, error));
+    LP_TRY(find_daylight(plan->scene, o, days, &by_day, error));
     LP_TRY(lp_job_open(job, plan, &o->solver, false, error));
     job->sources.every_lamp = true;
     LP_TRY(lp_sources_list(&job->sources, plan->scene, &job->tracer, &o->solver.notices, &job->arena, error));
     if (!(b->world = lp_bake_create(&plan->allocator))) return LP_OUT_OF_MEMORY(error);
-    const bool by_day = lp_moment_has_daylight(&day);
-    LP_TRY(lp_list_layers(b, by_day, error));
+    LP_TRY(lp_list_layers(b, days, by_day, error));
     LP_TRY(unwrap(b, o, error));
     LP_TRY(lp_seat_texels(b, error));
     LP_TRY(lp_place_bake_probes(b, error));
@@ -144,7 +156,7 @@ static lp_status bake(lp_baker *b, lp_plan *plan, const lp_bake_options *o, lp_l
         LP_TRY(bake_batch(b, night, first, summary, error));
         first += night.layers;
     }
-    if (by_day) LP_TRY(bake_batch(b, day, lamps, summary, error));
+    for (int i = 0; i < by_day; i++) LP_TRY(bake_batch(b, days[i], lamps + i, summary, error));
     lp_arena_release(&job->arena, b->probes.items);
     lp_arena_release(&job->arena, b->seats);
     LP_TRY(lp_record_charts(b, error));
@@ -160,7 +172,7 @@ static lp_status bake(lp_baker *b, lp_plan *plan, const lp_bake_options *o, lp_l
 lp_status lp_bake(lp_plan *plan, const lp_bake_options *options, lp_world **out, lp_lux_summary *summary,
                   lp_error *error)
 {
-    lp_baker b = { .world = NULL };
+    lp_baker b = { .live = options->live };
     lp_lux_summary own = { 0 };
     lp_status status = bake(&b, plan, options, &own, error);
     lp_job_close(&b.job);

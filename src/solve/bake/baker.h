@@ -39,6 +39,7 @@ typedef struct lp_baker {
     lp_job job;
     lp_unwrapping flat;
     lp_world *world;
+    bool live;          // as the options say
     lp_float3 *normals; // as lp_curve_normals gives them
     lp_seat *seats;
     lp_indices runs; // the first plot of each task, and one more
@@ -63,8 +64,8 @@ typedef struct lp_batch_light {
     float faint[LP_MOST_IN_BATCH]; // by layer: it is left out of a chart or a node that has no more lux than this
 } lp_batch_light;
 
-// Makes the world's layers and switches, and gives each lamp its layer.
-lp_status lp_list_layers(lp_baker *b, bool daylight, lp_error *error);
+// Makes the world's layers and switches, and gives each lamp its layer. The moments of daylight come last.
+lp_status lp_list_layers(lp_baker *b, const lp_moment *days, int day_count, lp_error *error);
 
 // Where it starts in the world's text.
 uint32_t lp_bake_name(lp_world *world, const char *name);

@@ -1,11 +1,13 @@
 // A layer for each lamp, or for those of a group that are in the same state; and the names that switch them.
 #include "base/status.h"
+#include "scene/fitting.h"
 #include "scene/outdoors.h"
 #include "solve/bake/baker.h"
 
 enum { MOST_LAYERS = 4096 };
 
 // Lamps that are a group only for having one name, as all the pendants of a home are, stay apart up to this many.
+// So do those of any group, where they are to be edited live.
 enum { FEW_LAMPS = 32 };
 
 uint32_t lp_bake_name(lp_world *world, const char *name)
@@ -46,11 +48,14 @@ static int32_t join(lp_baker *b, crews *all, const lp_light_def *light, lp_roll 
                        1,
                        true };
     if (!letters) lp_roll_add(odd_styles, light->id);
-    const bool by_name = same_text(light->group, light->name) && scene->stores[LP_LIGHTS].count <= FEW_LAMPS;
+    const bool by_name =
+        (b->live || same_text(light->group, light->name)) && scene->stores[LP_LIGHTS].count <= FEW_LAMPS;
     for (int32_t i = 0; light->group && !by_name && i < all->count; i++) {
         crew *c = &all->items[i];
         if (!same_text(c->first->group, light->group) || c->state.flags != own.state.flags ||
-            c->state.brightness != own.state.brightness || !same_text(c->letters, own.letters))
+            c->state.brightness != own.state.brightness || !same_text(c->letters, own.letters) ||
+            (b->live &&
+             (lp_light_color(c->first) != lp_light_color(light) || c->first->at_dusk != light->at_dusk)))
             continue;
         c->members++;
         c->one_entity &= same_text(c->first->entity, light->entity);
@@ -67,19 +72,20 @@ static void add_switch(lp_world *w, const char *name)
                 (lp_switch_record){ lp_bake_name(w, name), (uint32_t)w->bake->layers.count });
 }
 
-// A name is a switch only if it means all of the layer.
-static void add_layer(lp_world *w, const crew *c)
+// A name is a switch only if it means all of the layer. A live bake has instead one for each lamp, in order.
+static void add_layer(lp_world *w, const crew *c, bool switched)
 {
     lp_layer_record layer = c->state;
     layer.name = lp_bake_name(w, c->members > 1 ? c->first->group : c->first->id);
     layer.letters = lp_bake_name(w, c->letters);
-    add_switch(w, c->members > 1 ? NULL : c->first->id);
-    add_switch(w, c->first->group);
-    add_switch(w, c->one_entity && !same_text(c->first->entity, c->first->id) ? c->first->entity : NULL);
+    const char *const names[] = { c->members > 1 ? NULL : c->first->id, c->first->group,
+                                  c->one_entity && !same_text(c->first->entity, c->first->id) ? c->first->entity
+                                                                                              : NULL };
+    for (int i = 0; i < LP_COUNT(names) && switched; i++) add_switch(w, names[i]);
     LP_PUSH(&w->arena, &w->bake->layers, layer);
 }
 
-lp_status lp_list_layers(lp_baker *b, bool daylight, lp_error *error)
+lp_status lp_list_layers(lp_baker *b, const lp_moment *days, int day_count, lp_error *error)
 {
     lp_world *w = b->world;
     crews all = { 0 };
@@ -91,17 +97,27 @@ lp_status lp_list_layers(lp_baker *b, bool daylight, lp_error *error)
             return LP_REFUSE(error,
                              "lights: they would make over %d layers; give those that switch together a \"group\"",
                              MOST_LAYERS);
+        if (b->live && layer >= 0)
+            LP_PUSH(&w->arena, &w->bake->switches,
+                    (lp_switch_record){ lp_bake_name(w, light->id), (uint32_t)layer });
         for (lp_lamp *lamps = b->job.sources.lamps.items;
              next < b->job.sources.lamps.count && lamps[next].light == light; next++)
             lamps[next].layer = layer;
     }
     lp_bake_name(w, NULL);
-    LP_EACH (const crew, c, all) add_layer(w, c);
-    if (daylight) {
+    LP_EACH (const crew, c, all) add_layer(w, c, !b->live);
+    for (const lp_moment *day = days; day < days + day_count; day++) {
         add_switch(w, "daylight");
         LP_PUSH(&w->arena, &w->bake->layers,
-                (lp_layer_record){ lp_bake_name(w, "daylight"), 0, LP_LAYER_ON | LP_LAYER_DAYLIGHT, 1 });
+                (lp_layer_record){
+                    lp_bake_name(w, "daylight"), 0, (day == days ? LP_LAYER_ON : 0) | LP_LAYER_DAYLIGHT, 1,
+                    lp_narrow(day->outdoors.sky.sun), (float)lp_sky_global_lux(&day->outdoors.sky) });
     }
+    LP_EACH (lp_layer_record, layer, w->bake->layers) layer->flags |= b->live ? LP_LAYER_LIVE : 0;
+    LP_EACH (lp_lamp, lamp, b->job.sources.lamps)
+        if (b->live) lamp->emitter.lumens = lp_rgb_scale((lp_rgb){ 1, 1, 1 }, lp_luminance(lamp->emitter.lumens));
+    if (!b->live && b->job.scene->stores[LP_BALLS].count > 0)
+        lp_tell(&b->job.options->notices, LP_NOTICE_SKIPPED, "the light of the balls, which move");
     if (odd_styles.count)
         lp_tell(&b->job.options->notices, LP_NOTICE_SKIPPED,
                 "styles that are neither small letters nor a number from 0 to 11: %s", lp_roll_text(&odd_styles));

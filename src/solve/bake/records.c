@@ -102,8 +102,9 @@ static void add_cuts_between(recorder *r, int32_t side, lp_vec3 a, lp_vec3 b)
     }
 }
 
-static void add_piece(recorder *r, const lp_piece *piece, bool large)
+static void add_piece(recorder *r, const lp_panel *panel, const lp_piece *piece)
 {
+    const bool large = panel->flat && r->baker->flat.cut_corners.count > 0;
     const lp_job *job = &r->baker->job;
     const lp_float3 *corners = r->baker->flat.corners.items + piece->first;
     lp_vec3 middle = { 0 };
@@ -124,7 +125,8 @@ static void add_piece(recorder *r, const lp_piece *piece, bool large)
                 (lp_triangle){ { (uint32_t)hub, (uint32_t)r->ring.items[k],
                                  (uint32_t)r->ring.items[(k + 1) % r->ring.count] },
                                (uint16_t)finish,
-                               job->shell.faces.items[piece->side / 2].overhead });
+                               (job->shell.faces.items[piece->side / 2].overhead ? LP_TRIANGLE_OVERHEAD : 0) |
+                                   (panel->barrier ? LP_TRIANGLE_BARRIER : 0) });
 }
 
 static void add_chart(recorder *r, const lp_plot *plot)
@@ -132,8 +134,7 @@ static void add_chart(recorder *r, const lp_plot *plot)
     const lp_unwrapping *flat = &r->baker->flat;
     const lp_panel *panel = &flat->panels.items[plot->panel];
     lp_chart_record chart = { .size = { (uint16_t)plot->size[0], (uint16_t)plot->size[1] },
-                              .flags =
-                                  (panel->pane ? LP_CHART_PANE : 0) | (panel->barrier ? LP_CHART_BARRIER : 0) };
+                              .flags = panel->pane ? LP_CHART_PANE : 0 };
     for (int axis = 0; axis < 2; axis++) {
         if (plot->step[axis] == 0) continue;
         const lp_float3 each = lp_narrow(lp_scale3(panel->axes[axis], 1 / plot->step[axis]));
@@ -144,7 +145,7 @@ static void add_chart(recorder *r, const lp_plot *plot)
     const int32_t first = r->bake->triangles.count;
     r->first_vertex = r->bake->vertices.count;
     for (int32_t i = 0; i < plot->piece_count; i++)
-        add_piece(r, &flat->pieces.items[plot->first_piece + i], panel->flat && flat->cut_corners.count > 0);
+        add_piece(r, panel, &flat->pieces.items[plot->first_piece + i]);
     chart.triangle_count = (uint32_t)(r->bake->triangles.count - first);
     LP_PUSH(r->arena, &r->bake->charts, chart);
 }

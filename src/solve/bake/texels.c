@@ -6,6 +6,9 @@
 // Neighbours whose direct light differs by this share of all their light have an edge between them.
 #define CONTRAST 0.15F
 
+// A small thing does without a layer up to this many times the faintest that a wall keeps.
+#define SMALL_FAINT 14.0F
+
 enum { SAMPLES = 16, TEXELS_TOGETHER = 1 << 18 };
 
 // A round's room, by texel from its first.
@@ -36,21 +39,25 @@ static void take(void *user, int glance, int32_t layer, lp_rgb lux, lp_rgb gleam
     lp_rgb_add(w->targets[glance], lp_rgb_scale(lux, w->share));
 }
 
-// A sample that would be beyond a wall stays at its seat.
+// A sample that would be beyond a wall goes as far the other way; and if that is too, it stays at its seat.
 static void flush(worker *w)
 {
     const lp_batch_light *light = w->painter->light;
     lp_wave *wave = &w->links.wave;
     wave->count = w->share < 1 ? w->count : 0;
-    for (int i = 0; i < wave->count; i++) {
-        lp_column_set(&wave->origin, i, w->seats[i]);
-        lp_column_set(&w->links.emitter, i,
-                      lp_step3(w->seats[i], lp_step3(w->glances[i].position, w->seats[i], -1), 1.02F));
-        wave->strength[i] = 1;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < wave->count; i++) {
+            lp_column_set(&wave->origin, i, w->seats[i]);
+            lp_column_set(&w->links.emitter, i,
+                          lp_step3(w->seats[i], lp_step3(w->glances[i].position, w->seats[i], -1), 1.02F));
+            wave->strength[i] = pass == 0 || wave->face[i] >= 0;
+        }
+        light->job.tracer.kernels->shadow(light->job.tracer.scene, &w->links, true);
+        for (int i = 0; i < wave->count; i++)
+            if (wave->strength[i] > 0 && wave->face[i] >= 0)
+                w->glances[i].position =
+                    lp_step3(w->seats[i], lp_step3(w->glances[i].position, w->seats[i], -1), (float)(pass - 1));
     }
-    light->job.tracer.kernels->shadow(light->job.tracer.scene, &w->links, true);
-    for (int i = 0; i < wave->count; i++)
-        if (wave->face[i] >= 0) w->glances[i].position = w->seats[i];
     lp_shine_on(&light->job, &light->moment, w->layer, w->glances, w->count, &w->links, take, w);
     w->count = 0;
 }
@@ -127,7 +134,7 @@ static void paint_layer(worker *w, const lp_plot *first, const lp_plot *end)
     w->share = 1;
     for (int32_t i = first->first_seat; i < end[-1].first_seat + lp_plot_texels(end - 1); i++) {
         p->direct[i - p->first_seat] = (lp_rgb){ 0 };
-        if (b->seats[i].flags & LP_SEAT_LIVE)
+        if (b->seats[i].flags & LP_SEAT_LIVE && (p->light->moment.lamps || !b->live))
             add_sample(w, &b->seats[i], b->seats[i].position, &p->direct[i - p->first_seat]);
     }
     flush(w);
@@ -144,8 +151,12 @@ static void paint_layer(worker *w, const lp_plot *first, const lp_plot *end)
             if (seats[i].source >= 0) direct[i] = direct[seats[i].source];
         }
         p->skips[(plot - b->flat.plots.items - p->first_plot) * p->light->moment.layers + w->layer] =
-            (int8_t)lp_thin_grid(plot, seats, (lp_plot_light){ sum, direct, faint, p->light->error },
-                                 p->luxels + (size_t)w->layer * p->texels + offset);
+            (int8_t)lp_thin_grid(
+                plot, seats,
+                (lp_plot_light){ sum, direct,
+                                 faint * (b->flat.panels.items[plot->panel].barrier ? 1 : SMALL_FAINT),
+                                 p->light->error },
+                p->luxels + (size_t)w->layer * p->texels + offset);
     }
 }
 

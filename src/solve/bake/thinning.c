@@ -8,7 +8,7 @@
 #define SHADOW_CHANGE 1.0F
 
 // Light counts as no less than this many times the faintest.
-#define DIM 30.0F
+#define DIM 50.0F
 
 enum { MOST_SKIP = 6 };
 

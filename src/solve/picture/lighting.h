@@ -2,20 +2,8 @@
 #ifndef LP_SOLVE_PICTURE_LIGHTING_H
 #define LP_SOLVE_PICTURE_LIGHTING_H
 
+#include "scene/exposure.h"
 #include "solve/picture/blocks.h"
-
-// An exposure of 0 stops.
-#define LP_SCALE_AT_ZERO 0.025F
-
-// From light to the screen.
-typedef struct lp_exposure {
-    float scale;    // for each cd/m2
-    lp_rgb balance; // of its colours
-    float outdoors; // the sky and the ground are dimmed by this much more
-    float sky_lux;  // that a surface's daylight is compared with; 0 if none is dimmed
-    float sunny;    // the lux in the open, over the sky's
-    float cap;      // how the cut tops of walls are shown
-} lp_exposure;
 
 // `direct` is by probe, and `lux` by probe and layer.
 lp_exposure lp_choose_exposure(const lp_stage *stage, const lp_probes *probes, const lp_moment *moment,

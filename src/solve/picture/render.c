@@ -97,7 +97,8 @@ static lp_status make_layers(lp_renderer *r, lp_moment *moment, lp_error *error)
                          "there would be %d layers of %zu pixels, and the limits are 1000 layers and %d pixels in "
                          "all; ask for a smaller picture, or switch some lamps off",
                          moment->layers, pixels, MOST_LAYER_PIXELS);
-    lp_picture_layer *layers = LP_NEW(&out->arena, lp_picture_layer, scene->stores[LP_LIGHTS].count + 1);
+    lp_picture_layer *layers =
+        LP_NEW(&out->arena, lp_picture_layer, scene->stores[LP_LIGHTS].count + scene->stores[LP_BALLS].count + 1);
     out->film.layers = LP_NEW(&out->arena, float *, moment->layers);
     for (int32_t i = 0; i < moment->layers && !out->arena.failed; i++)
         out->film.layers[i] = LP_NEW(&out->arena, float, 3 * pixels);
@@ -110,8 +111,13 @@ static lp_status make_layers(lp_renderer *r, lp_moment *moment, lp_error *error)
         for (; lamp != end && lamp->light == lp_light_get(scene, id); lamp++)
             layers->light = out->film.layers[lamp->layer];
     }
+    for (lp_ball_id id = { 0 }; lp_ball_next(scene, &id); layers++) {
+        layers->ball = id;
+        for (; lamp != end && lamp->ball == lp_ball_get(scene, id); lamp++)
+            layers->light = out->film.layers[lamp->layer];
+    }
     if (lp_moment_has_daylight(moment)) layers->light = out->film.layers[moment->layers - 1];
-    out->picture.layer_count = scene->stores[LP_LIGHTS].count + 1;
+    out->picture.layer_count = scene->stores[LP_LIGHTS].count + scene->stores[LP_BALLS].count + 1;
     return LP_OK;
 }
 

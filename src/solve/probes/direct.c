@@ -1,4 +1,5 @@
 #include "base/sort.h"
+#include "light/gloss.h"
 #include "solve/probes/probes.h"
 
 #include <string.h>
@@ -6,9 +7,6 @@
 // In metres: the half width of a lamp whose shadows are still sharp, and how far off the sun is taken to be.
 #define SMALL 0.06F
 #define SUN_DISTANCE 1e6F
-
-// What glass and paint reflect head-on.
-#define GLOSS 0.04F
 
 // About as many as a pixel takes, of a building that has more.
 enum { MOST_NEAR = 32, SAMPLED = 16 };
@@ -52,19 +50,11 @@ void lp_choose_sharp_lamps(lp_sources *sources)
         lamp->sharp_within = is_small(lamp) ? (float)lp_max(reaches[SAMPLED / 2], 1) : 0;
 }
 
-// GGX with Smith's shadowing and Schlick's Fresnel, for each lux. A lamp with a size blurs it by the angle that it
-// spans (Karis 2013).
 static float highlight(const lp_glance *g, lp_float3 toward, float blur)
 {
-    lp_float3 half = lp_step3(toward, g->way, -1);
-    float length2 = lp_inner3(half, half) + 1e-12F, up = lp_inner3(half, g->normal);
-    float eye = fmaxf(-lp_inner3(g->way, g->normal), 0.02F), light = fmaxf(lp_inner3(toward, g->normal), 0.02F);
-    float alpha = g->roughness * g->roughness, alpha2 = fminf(alpha * alpha + blur * blur / 4, 1);
-    float spread = up * up / length2 * (alpha2 - 1) + 1, grazing = 1 - sqrtf(length2) / 2;
-    float fresnel = GLOSS + (1 - GLOSS) * grazing * grazing * grazing * grazing * grazing;
-    float shadowing =
-        light * sqrtf(eye * eye * (1 - alpha2) + alpha2) + eye * sqrtf(light * light * (1 - alpha2) + alpha2);
-    return fresnel * alpha2 / (2 * (float)LP_PI * spread * spread * shadowing);
+    return lp_highlight(lp_triple(g->normal.x, g->normal.y, g->normal.z),
+                        lp_triple(-g->way.x, -g->way.y, -g->way.z), lp_triple(toward.x, toward.y, toward.z),
+                        g->roughness, LP_GLOSS, blur);
 }
 
 typedef struct shiner {

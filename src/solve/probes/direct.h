@@ -3,7 +3,8 @@
 #ifndef LP_SOLVE_PROBES_DIRECT_H
 #define LP_SOLVE_PROBES_DIRECT_H
 
-#include "solve/probes/moment.h"
+#include "scene/moment.h"
+#include "solve/job.h"
 
 enum { LP_GROUND = -1, LP_FAR_GROUND = -2, LP_OPEN_SKY = -3 };
 

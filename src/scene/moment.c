@@ -1,7 +1,10 @@
 // The sky, the sun and the haze as a picture has them: the solver's luminances in the lighting rig's colours.
-#include "solve/probes/moment.h"
+#include "scene/moment.h"
+
 #include "base/status.h"
+#include "light/tone.h"
 #include "scene/materials.h"
+#include "scene/scene.h"
 
 // The sun's disc: the versine of its radius.
 #define SUN_VERSINE 1.082e-5F
@@ -22,7 +25,7 @@ static bool needs_rig(const lp_scene *scene, const lp_outdoors *outdoors)
 {
     lp_sky_model model = scene->settings->sky.model;
     if (outdoors->has_sun || model == LP_SKY_CIE_OVERCAST || model == LP_SKY_NONE) return false;
-    return lp_scene_wants_daylight(scene) || scene->stores[LP_LIGHTS].count == 0;
+    return lp_scene_wants_daylight(scene) || scene->stores[LP_LIGHTS].count + scene->stores[LP_BALLS].count == 0;
 }
 
 lp_status lp_moment_outdoors(lp_moment *m, const lp_scene *scene, double instant, const lp_notices *notices,
@@ -59,6 +62,17 @@ lp_status lp_moment_outdoors(lp_moment *m, const lp_scene *scene, double instant
     return LP_OK;
 }
 
+lp_status lp_moment_by_day(lp_moment *moment, const lp_scene *scene, double instant, lp_error *error)
+{
+    lp_scene sunny = *scene;
+    lp_settings settings = *scene->settings;
+    sunny.settings = &settings;
+    if (settings.sky.model == LP_SKY_UNSET && !lp_is_set(instant) && !lp_scene_wants_daylight(scene))
+        settings.sky.model = LP_SKY_CLEAR;
+    *moment = (lp_moment){ .layers = 1 };
+    return lp_moment_outdoors(moment, &sunny, instant, NULL, error);
+}
+
 lp_rgb lp_moment_sky(const lp_moment *m, lp_float3 ray)
 {
     const lp_sky *sky = &m->outdoors.sky;
@@ -81,10 +95,6 @@ lp_rgb lp_moment_sky(const lp_moment *m, lp_float3 ray)
 
 float lp_moment_haze(const lp_moment *m, float distance)
 {
-    const lp_lighting *rig = &m->outdoors.lighting;
-    // Even in the logarithm of the distance, since all but the start of that range is within a pixel of the
-    // horizon.
-    if (distance <= rig->fog.near_distance) return 0;
-    return (float)lp_min(
-        log(distance / rig->fog.near_distance) / log(rig->fog.far_distance / rig->fog.near_distance), 1);
+    return lp_haze(distance, (float)m->outdoors.lighting.fog.near_distance,
+                   (float)m->outdoors.lighting.fog.far_distance);
 }
