@@ -91,6 +91,10 @@ target_compile_definitions(lumenplan PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(lumenplan PRIVATE lumenplan::lumenplan)
 install(TARGETS lumenplan)
 
+add_executable(fit_ltc EXCLUDE_FROM_ALL tools/fit_ltc.c)
+lumenplan_own_code(fit_ltc)
+target_link_libraries(fit_ltc PRIVATE lumenplan::core)
+
 if(LUMENPLAN_TESTS)
   enable_testing()
   add_subdirectory(tests)

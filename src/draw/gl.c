@@ -76,16 +76,21 @@ static lp_status add_stage(GLuint program, GLenum stage, lp_gl_texts texts, lp_e
 lp_status lp_gl_program(lp_gl_objects *objects, lp_gl_texts vertex, lp_gl_texts fragment, GLuint *out,
                         lp_error *error)
 {
-    const GLuint program = *out = keep(objects, glCreateProgram(), GL_CURRENT_PROGRAM);
+    const GLuint program = glCreateProgram();
     GLint done = 0;
     GLchar log[700] = "";
-    LP_TRY(add_stage(program, GL_VERTEX_SHADER, vertex, error));
-    LP_TRY(add_stage(program, GL_FRAGMENT_SHADER, fragment, error));
-    glLinkProgram(program);
+    lp_status status = add_stage(program, GL_VERTEX_SHADER, vertex, error);
+    if (status == LP_OK) status = add_stage(program, GL_FRAGMENT_SHADER, fragment, error);
+    if (status == LP_OK) glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &done);
-    if (!done) glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return done ? LP_OK
-                : LP_FAIL(error, LP_IO_ERROR, "a program did not link (%s); update the graphics driver", log);
+    if (done) {
+        *out = keep(objects, program, GL_CURRENT_PROGRAM);
+        return LP_OK;
+    }
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    glDeleteProgram(program);
+    LP_TRY(status);
+    return LP_FAIL(error, LP_IO_ERROR, "a program did not link (%s); update the graphics driver", log);
 }
 
 void lp_gl_use_texture(GLuint program, const char *name, int unit, GLenum target, GLuint texture)

@@ -6,11 +6,7 @@
 
 #include <string.h>
 
-enum {
-    MAP_SIDE = 512,
-    FIXED_VECTORS = 512,
-    FROXEL_LINES = LP_FROXEL_SLICES * (LP_FROXEL_COLUMNS + LP_FROXEL_ROWS)
-};
+enum { MAP_SIDE = 512, FROXEL_LINES = LP_FROXEL_SLICES * (LP_FROXEL_COLUMNS + LP_FROXEL_ROWS) };
 
 typedef struct frame_head {
     float view[4][4];
@@ -45,7 +41,7 @@ static lp_status make_objects(lp_gl_lights *gl, lp_error *error)
     LP_TRY(lp_gl_program(all, (lp_gl_texts){ lp_screen_vert, NULL },
                          (lp_gl_texts){ lp_lanes_glsl, lp_resolve_frag, NULL }, &gl->resolve, error));
     glBindBuffer(GL_UNIFORM_BUFFER, gl->block = lp_gl_make(all, GL_ARRAY_BUFFER));
-    glBufferData(GL_UNIFORM_BUFFER, sizeof(frame_head) + 16 * FIXED_VECTORS, NULL, GL_DYNAMIC_DRAW);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof(frame_head), NULL, GL_DYNAMIC_DRAW);
     gl->records = lp_gl_texture(all, GL_RGBA32F, LP_RECORD_VECTORS, o->slots, 0, GL_NEAREST);
     gl->froxels = lp_gl_texture(all, GL_RGBA32UI, (o->slots + 127) / 128, FROXEL_LINES, 0, GL_NEAREST);
     gl->walls = lp_gl_texture(all, GL_RG32F, LP_WALL_BINS, o->slots, 0, GL_NEAREST);
@@ -118,9 +114,6 @@ static void upload(const lp_gl_lights *gl, const lp_lights_frame *frame)
     glBindBuffer(GL_UNIFORM_BUFFER, gl->block);
     glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof head, &head);
     if (frame->count == 0) return;
-    if (frame->fixed_count > 0)
-        glBufferSubData(GL_UNIFORM_BUFFER, sizeof head, frame->fixed_count * (GLsizeiptr)sizeof(lp_record),
-                        frame->records);
     glBindTexture(GL_TEXTURE_2D, gl->records);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, LP_RECORD_VECTORS, frame->count, GL_RGBA, GL_FLOAT, frame->records);
     glBindTexture(GL_TEXTURE_2D, gl->froxels);

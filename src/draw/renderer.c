@@ -3,6 +3,7 @@
 
 #include "codec/canvas.h"
 #include "lightmap/world.h"
+#include "live/lights.h"
 
 // In metres: the nearest that is drawn, from within the building.
 #define NEAREST 0.03
@@ -12,17 +13,36 @@
 
 enum { OWN_UNIT = LP_GL_LIGHT_UNITS, LIGHTS_BINDING = 0, SCENE_BINDING = 1 };
 
+// Those with live lights are slow to compile, so each is made when it is first needed.
+static lp_status choose_program(lp_gl_renderer *r, const unsigned char *source, GLuint both[2], bool lit,
+                                GLuint *out, lp_error *error)
+{
+    static const unsigned char switches[2][24] = { "#define LP_NO_LIGHTS\n", "" };
+    *out = both[lit];
+    if (!*out)
+        LP_TRY(lp_gl_program(
+            &r->objects, (lp_gl_texts){ lp_mesh_vert, NULL },
+            (lp_gl_texts){ switches[lit], lp_lights_glsl, lp_scene_glsl, lp_output_glsl, source, NULL }, out,
+            error));
+    both[lit] = *out;
+    return LP_OK;
+}
+
+// Only a ball that does not glow shows what the live lights give it.
+static lp_status choose_programs(lp_gl_renderer *r, lp_error *error)
+{
+    const bool lit = r->live->lights->frame.count > 0;
+    bool dull = false;
+    for (int32_t i = 0; i < r->first_prop[LP_BULB_PROPS]; i++) dull |= lp_luminance(r->props.items[i].glow) == 0;
+    LP_TRY(choose_program(r, lp_surface_frag, r->surface_programs, lit, &r->surface, error));
+    return choose_program(r, lp_prop_frag, r->prop_programs, lit && dull, &r->prop, error);
+}
+
 static lp_status make_objects(lp_gl_renderer *r, lp_error *error)
 {
     lp_gl_objects *all = &r->objects;
     LP_TRY(lp_gl_lights_create(r->live->lights, &r->lights, error));
     lp_gl_texts mesh = { lp_mesh_vert, NULL };
-    LP_TRY(lp_gl_program(all, mesh,
-                         (lp_gl_texts){ lp_lights_glsl, lp_scene_glsl, lp_output_glsl, lp_surface_frag, NULL },
-                         &r->surface, error));
-    LP_TRY(lp_gl_program(all, mesh,
-                         (lp_gl_texts){ lp_lights_glsl, lp_scene_glsl, lp_output_glsl, lp_prop_frag, NULL },
-                         &r->prop, error));
     LP_TRY(lp_gl_program(all, mesh, (lp_gl_texts){ lp_lanes_glsl, lp_scene_glsl, lp_plain_frag, NULL }, &r->plain,
                          error));
     LP_TRY(lp_gl_program(all, (lp_gl_texts){ lp_screen_vert, NULL },
@@ -224,6 +244,7 @@ lp_status lp_gl_render(lp_gl_renderer *r, const lp_gl_frame *frame, bool *settle
     LP_TRY(lp_gl_lights_update(r->lights, &frame->eye, draw_casters, r, settled, error));
     lp_gl_update_outdoors(r);
     lp_gl_return(&target);
+    LP_TRY(choose_programs(r, error));
     draw_view(r, frame);
     lp_gl_return(&target);
     return LP_OK;

@@ -39,6 +39,7 @@ struct lp_gl_renderer {
     lp_gl_lights *lights;
     lp_scene_block block;
     GLuint block_buffer, surface, prop, plain, outdoors, no_vertices, spot_target;
+    GLuint surface_programs[2], prop_programs[2]; // without the live lights, and with
 
     GLuint building, patterns, atlas;
     LP_ARRAY(lp_gl_run) runs;

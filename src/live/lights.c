@@ -32,7 +32,7 @@ lp_status lp_lights_create(const lp_lights_options *o, lp_lights **out, lp_error
     lp_lights *lights = LP_NEW(&arena, lp_lights, 1), l = { .options = *o };
     if (!o->shadows) l.options.shadow_maps = 0;
     l.slots = LP_NEW(&arena, lp_light_slot, o->slots);
-    l.records = LP_NEW(&arena, lp_record, lp_max_int(o->slots, MOST_FIXED));
+    l.records = LP_NEW(&arena, lp_record, o->slots);
     l.froxels =
         LP_NEW(&arena, uint32_t, LP_FROXEL_SLICES * (LP_FROXEL_COLUMNS + LP_FROXEL_ROWS) * (o->slots / 32 + 4));
     l.walls = lp_arena_allocate(&arena, (size_t)o->slots, sizeof *l.walls);

@@ -64,7 +64,7 @@ static const DEF ball_defaults = {
     .physics = { .mass = 0.75,
                  .friction = 0.6,
                  .restitution = 0.5,
-                 .rolling_friction = 0.01,
+                 .rolling_friction = 0.03,
                  .gravity = { 0, -9.80665, 0 } },
 };
 static const lp_field ball_light_fields[] = {

@@ -2,7 +2,6 @@
 layout(std140) uniform lp_frame {
     vec4 lp_view[4];
     ivec4 lp_counts; // of the lights, and of those on the fixed path
-    vec4 lp_fixed[512];
 };
 uniform highp sampler2D lp_records, lp_walls, lp_ltc;
 uniform highp usampler2D lp_froxels;

@@ -85,35 +85,25 @@ void lp_add_light(lp_light light, lp_point p, lp_lobe lobe, inout lp_shading sum
 lp_shading lp_shade(lp_point p)
 {
     lp_shading sum = lp_shading(vec3(0.0), vec3(0.0));
-    if (lp_counts.x == 0) return sum;
-    lp_lobe lobe = lp_lobe(mat3(1.0), 0.0);
-    if (p.roughness > 0.0) lobe = lp_lobe_of(p);
+#ifndef LP_NO_LIGHTS
+    lp_lobe lobe = lp_lobe_of(p);
     vec4 whole = vec4(p.place, 1.0);
     float depth = max(dot(lp_view[2], whole), 1e-6);
     ivec2 tile = ivec2(clamp((vec2(dot(lp_view[0], whole), dot(lp_view[1], whole)) / depth + 1.0) * vec2(8.0, 4.5), vec2(0.0), vec2(15.0, 8.0)));
-    int line = 25 * int(clamp(log2(depth * lp_view[3].x) * lp_view[3].y, 0.0, 23.0)), word = lp_counts.y < lp_counts.x ? lp_counts.y / 32 : 4096, next = 0;
-    uint bits = 0u;
-    while (true) {
-        lp_light light;
-        int index = next++;
-        if (index < lp_counts.y) {
-            light.place = lp_fixed[8 * index];
-        } else {
-            for (; bits == 0u && 32 * word < lp_counts.x; word++)
-                bits = texelFetch(lp_froxels, ivec2(word / 4, line + tile.x), 0)[word & 3] & texelFetch(lp_froxels, ivec2(word / 4, line + 16 + tile.y), 0)[word & 3];
-            if (bits == 0u) break;
+    int line = 25 * int(clamp(log2(depth * lp_view[3].x) * lp_view[3].y, 0.0, 23.0));
+    for (int word = 0; 32 * word < lp_counts.x; word++) {
+        int fixed_here = lp_counts.y - 32 * word;
+        uint bits = fixed_here >= 32 ? ~0u : (1u << max(fixed_here, 0)) - 1u;
+        if (lp_counts.y < lp_counts.x)
+            bits |= (texelFetch(lp_froxels, ivec2(word / 4, line + tile.x), 0) & texelFetch(lp_froxels, ivec2(word / 4, line + 16 + tile.y), 0))[word & 3];
+        for (; bits != 0u; bits &= bits - 1u) {
             // The lowest bit's number is the exponent of a float.
-            index = 32 * (word - 1) + (floatBitsToInt(float(bits & (~bits + 1u))) >> 23) - 127;
-            bits &= bits - 1u;
-            light.place = lp_vector(index, 0);
+            int index = 32 * word + (floatBitsToInt(float(bits & (~bits + 1u))) >> 23) - 127;
+            vec4 place = lp_vector(index, 0);
+            if (distance(place.xyz, p.place) < place.w)
+                lp_add_light(lp_light(place, lp_vector(index, 1), lp_vector(index, 2), lp_vector(index, 3), lp_vector(index, 4), lp_vector(index, 5), lp_vector(index, 6), lp_vector(index, 7)), p, lobe, sum);
         }
-        if (distance(light.place.xyz, p.place) >= light.place.w) continue;
-        if (index < lp_counts.y)
-            light = lp_light(light.place, lp_fixed[8 * index + 1], lp_fixed[8 * index + 2], lp_fixed[8 * index + 3], lp_fixed[8 * index + 4], lp_fixed[8 * index + 5],
-                             lp_fixed[8 * index + 6], lp_fixed[8 * index + 7]);
-        else
-            light = lp_light(light.place, lp_vector(index, 1), lp_vector(index, 2), lp_vector(index, 3), lp_vector(index, 4), lp_vector(index, 5), lp_vector(index, 6), lp_vector(index, 7));
-        lp_add_light(light, p, lobe, sum);
     }
+#endif
     return sum;
 }

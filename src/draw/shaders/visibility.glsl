@@ -1,14 +1,26 @@
 // How much of a light gets to a place.
 
-// How far along the way from the light's seat to the place its first wall is; 1 or more if none is between them.
-float lp_wall_share(lp_light light, vec3 place)
+// The first wall, floor or ceiling that way from the light's seat. A place is beyond it if their product is over 1.
+vec3 lp_wall(lp_light light, vec3 off)
 {
-    vec2 off = place.xz - light.seat.xz;
-    int bin = int(lp_diamond_turn(off.x, off.y) * 512.0), row = int(light.seat.w);
-    float first = dot(texelFetch(lp_walls, ivec2(bin & 511, row), 0).xy, off);
-    float second = dot(texelFetch(lp_walls, ivec2((bin + 1) & 511, row), 0).xy, off);
-    float rise = place.y - light.seat.y, limit = (rise < 0.0 ? light.limits.x : light.limits.y) - light.seat.y;
-    return 1.0 / max(max(first, second), max(rise / limit, 1e-6));
+    int bin = int(lp_diamond_turn(off.x, off.z) * 512.0), row = int(light.seat.w);
+    vec2 first = texelFetch(lp_walls, ivec2(bin & 511, row), 0).xy, second = texelFetch(lp_walls, ivec2((bin + 1) & 511, row), 0).xy;
+    vec2 line = dot(first, off.xz) > dot(second, off.xz) ? first : second;
+    float level = 1.0 / ((off.y < 0.0 ? light.limits.x : light.limits.y) - light.seat.y);
+    return level * off.y > dot(line, off.xz) ? vec3(0.0, level, 0.0) : vec3(line.x, 0.0, line.y);
+}
+
+// Whether a wall that hides the light's centre is still there where the ways from all its corners cross it.
+bool lp_wall_hides_all(lp_light light, vec3 wall, vec3 off, vec3 across, vec3 up)
+{
+    for (int i = 0; i < 4; i++) {
+        vec3 corner = across * float((i & 1) * 2 - 1) + up * float((i & 2) - 1);
+        // What pokes into the wall is buried in it.
+        corner *= 0.99 / max(dot(wall, corner), 0.99);
+        vec3 crossing = mix(corner, off, (1.0 - dot(wall, corner)) / dot(wall, off - corner));
+        if (dot(lp_wall(light, crossing), crossing) < 0.99) return false;
+    }
+    return true;
 }
 
 // The distance to what a map has that way. An octahedron's lower half is folded out to the corners.
@@ -56,10 +68,11 @@ float lp_map_share(lp_light light, float layer, vec3 off, vec3 normal, vec3 acro
 // texel's angle.
 float lp_visibility(lp_light light, vec3 place, vec3 normal, vec3 across, vec3 up)
 {
-    float wall = lp_wall_share(light, place + 0.012 * normal), away = distance(place, light.shadow.xyz);
-    if (light.limits.z < 0.0 || away > light.shadow.w) return wall < 1.0 ? 0.0 : 1.0;
-    // A map cannot tell a thin wall from the place just behind it.
-    if (wall < 1.0 && (1.0 - wall) * away < 0.04 * away + 0.02) return 0.0;
+    vec3 from_seat = place + 0.012 * normal - light.seat.xyz, wall = lp_wall(light, from_seat);
+    float beyond = dot(wall, from_seat), away = distance(place, light.shadow.xyz);
+    if (light.limits.z < 0.0 || away > light.shadow.w) return beyond > 1.0 ? 0.0 : 1.0;
+    // A map cannot tell a thin wall from the place just behind it, and its taps would go round one that it grazes.
+    if (beyond > 1.0 && (away - away / beyond < 0.04 * away + 0.02 || lp_wall_hides_all(light, wall, from_seat, across, up))) return 0.0;
     vec3 off = place + (0.004 + 0.012 * away) * normal - light.shadow.xyz;
     float share = 1.0;
     for (int i = 0; i < 2 && share > 0.0 && light.limits[2 + i] >= 0.0; i++) share *= lp_map_share(light, light.limits[2 + i], off, normal, across, up);
