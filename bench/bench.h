@@ -70,5 +70,6 @@ void bench_homes(void);
 void bench_worlds(void);
 void bench_baked_flat(const char *radiance);
 void bench_baked_home(void);
+void bench_balls(void);
 
 #endif

@@ -104,6 +104,7 @@ int main(int argc, char **argv)
         PART(bench_visibility, );
         PART(bench_houseplan, );
         PART(bench_worlds, );
+        PART(bench_balls, );
         PART(bench_radiance, radiance);
         PART(bench_baked_flat, radiance);
         PART(bench_year, radiance);

@@ -24,20 +24,20 @@ function(lumenplan_wasm objects name options)
   set(${objects} ${${objects}} ${object} PARENT_SCOPE)
 endfunction()
 
-foreach(folder ${core_folders} draw)
+foreach(folder ${core_folders})
   lumenplan_sources(sources ${folder})
-  lumenplan_wasm(wasm_objects ${folder} "" ${sources})
+  lumenplan_wasm(core_objects ${folder} "" ${sources})
 endforeach()
 foreach(lanes 1 4)
-  lumenplan_wasm(wasm_objects kernels_${lanes} -DLP_LANES=${lanes} ${PROJECT_SOURCE_DIR}/src/lightmap/kernels.c)
+  lumenplan_wasm(core_objects kernels_${lanes} -DLP_LANES=${lanes} ${PROJECT_SOURCE_DIR}/src/lightmap/kernels.c)
 endforeach()
-lumenplan_wasm(viewer_objects viewer "" ${web}/viewer/bridge.c ${web}/core/tree.c ${shader_sources})
+lumenplan_wasm(viewer_objects viewer "" ${draw_sources} ${web}/viewer/bridge.c ${web}/core/tree.c ${shader_sources})
 
 add_custom_command(OUTPUT ${wasm_dir}/viewer-core.js ${wasm_dir}/viewer-core.wasm
-  COMMAND ${run_emcc} ${wasm_objects} ${viewer_objects} -o ${wasm_dir}/viewer-core.js --no-entry --js-library ${web}/core/library.js
+  COMMAND ${run_emcc} ${core_objects} ${viewer_objects} -o ${wasm_dir}/viewer-core.js --no-entry --js-library ${web}/core/library.js
           -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sABORTING_MALLOC=0 -sDYNAMIC_EXECUTION=0
           -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sEXPORTED_FUNCTIONS=_malloc,_free -sEXPORTED_RUNTIME_METHODS=GL,UTF8ToString
-  DEPENDS ${wasm_objects} ${viewer_objects} ${web}/core/library.js VERBATIM)
+  DEPENDS ${core_objects} ${viewer_objects} ${web}/core/library.js VERBATIM)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS ${web}/*.ts)
 add_custom_command(OUTPUT ${wasm_dir}/viewer.js

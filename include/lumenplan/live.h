@@ -43,16 +43,16 @@ bool lp_live_advance(lp_live *live, double seconds);
 lp_slot_id lp_live_ball_light(const lp_live *live, lp_ball_id ball);
 
 // Each acts at once. The second rebuilds the body at rest, about the same centre.
-lp_status lp_live_apply_light(lp_live *live, lp_ball_id ball, const lp_ball_light *light, lp_error *error);
-lp_status lp_live_apply_physics(lp_live *live, lp_ball_id ball, const lp_ball_physics *physics, double radius,
+lp_status lp_live_apply_light(lp_live *live, lp_ball_id id, const lp_ball_light *light, lp_error *error);
+lp_status lp_live_apply_physics(lp_live *live, lp_ball_id id, const lp_ball_physics *physics, double radius,
                                 lp_error *error);
 
 // Its light first, and then the ball.
-lp_status lp_live_remove_ball(lp_live *live, lp_ball_id ball, lp_error *error);
+lp_status lp_live_remove_ball(lp_live *live, lp_ball_id id, lp_error *error);
 
 // It goes as near as the building lets it, and stays there until it is thrown.
-lp_status lp_live_drag(lp_live *live, lp_ball_id ball, lp_vec3 to, lp_error *error);
-lp_status lp_live_throw(lp_live *live, lp_ball_id ball, lp_vec3 velocity, lp_error *error);
+lp_status lp_live_drag(lp_live *live, lp_ball_id id, lp_vec3 to, lp_error *error);
+lp_status lp_live_throw(lp_live *live, lp_ball_id id, lp_vec3 velocity, lp_error *error);
 
 // Daylight starts as a picture would have it. With no site, it is the fixed rig's.
 void lp_live_set_daylight(lp_live *live, bool on);

@@ -89,7 +89,8 @@ static void dress_pane(const lp_gl_renderer *r, const lp_gl_run *run)
     glUniform4fv(glGetUniformLocation(r->plain, "passes"), COSINES / 4, passes);
 }
 
-// The panes in front of what stops the beam multiply into its colour.
+// The panes in front of what stops the beam multiply into its colour. Each caster is brought forward by as far as
+// a filter reaches along it, so that no light gets in where a thin wall meets another.
 static void draw_sun(const lp_gl_renderer *r)
 {
     glBindFramebuffer(GL_FRAMEBUFFER, r->sun_target);
@@ -97,6 +98,8 @@ static void draw_sun(const lp_gl_renderer *r)
     glClearColor(1, 1, 1, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     lp_gl_use_plain(r, r->block.sun_view);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(-2, -2);
     lp_gl_draw_runs(r, LP_OBSTACLE_PANE, 0, NULL);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ZERO, GL_SRC_COLOR);
@@ -106,6 +109,7 @@ static void draw_sun(const lp_gl_renderer *r)
     glUniform1i(glGetUniformLocation(r->plain, "glass"), 0);
     glDepthMask(GL_TRUE);
     lp_gl_draw_props(r, r->plain, LP_BALL_PROPS);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_BLEND);
 }
 

@@ -185,13 +185,13 @@ lp_light_sample lp_world_volume(const lp_world *world, lp_vec3 point, lp_vec3 no
     const double length = lp_length3(normal);
     const lp_float3 n =
         length > 0 && isfinite(length) ? lp_narrow(lp_scale3(normal, 1 / length)) : (lp_float3){ 0, 1, 0 };
-    float weights[8], total = 0;
+    float weights[8] = { 0 }, total = 0;
     const lp_air_cell *cell =
         b ? weigh_nodes(b, lp_along3(lp_sub3(point, b->head.origin), (lp_vec3){ n.x, n.y + 0.5, n.z }, STAND_OFF),
                         weights)
           : NULL;
     for (int k = 0; cell && k < 8; k++) total += weights[k];
-    if (total == 0) return lp_world_smooth(world, point, LP_UNSET, styles);
+    if (!cell || total == 0) return lp_world_smooth(world, point, LP_UNSET, styles);
 
     lp_light_sample ways[LP_NODE_WAYS] = { 0 };
     for (int k = 0; k < 8; k++) {

@@ -57,7 +57,8 @@ static bool make_room(lp_live *live)
     if (slots <= live->balls.count) return true;
     p->movers.count = 0;
     lp_mover **order = LP_NEW(&live->arena, lp_mover *, slots);
-    if (!order || !LP_RESERVE(&live->arena, &p->movers, slots) ||
+    if (!order || !LP_RESERVE(&live->arena, &p->movers, slots) || // NOLINT(bugprone-sizeof-expression): of pointers
+
         !LP_RESERVE(&live->arena, &live->balls, slots - live->balls.count))
         return false;
     lp_arena_release(&live->arena, (void *)p->order);
@@ -100,8 +101,9 @@ bool lp_live_advance(lp_live *live, double seconds)
     list_movers(live);
     bool moving = false, stepped = false;
     // A millionth is allowed for, so that a step's own length is always one step.
-    for (live->owed = lp_min(live->owed + (seconds > 0 ? seconds : 0), LONGEST_WAIT);
-         live->owed >= LP_STEP * (1 - 1e-6); live->owed -= LP_STEP) {
+    live->owed = lp_min(live->owed + (seconds > 0 ? seconds : 0), LONGEST_WAIT);
+    while (live->owed >= LP_STEP * (1 - 1e-6)) {
+        live->owed -= LP_STEP;
         moving = lp_physics_step(&live->physics, LP_STEP);
         stepped = true;
     }

@@ -126,7 +126,7 @@ lp_status lp_lights_add(lp_lights *lights, const lp_live_light *light, lp_slot_i
     if (slot == end && (light->of_ball || !last_ball))
         return LP_FAIL(error, LP_FULL, "all %d slots are taken; remove a light, or make more",
                        lights->options.slots);
-    if (slot == end) vacate(lights, slot = last_ball);
+    if (slot == end && last_ball) vacate(lights, slot = last_ball);
     slot->used = true;
     slot->generation++;
     lights->count++;
@@ -158,8 +158,9 @@ lp_status lp_lights_move(lp_lights *lights, lp_slot_id id, lp_vec3 position, lp_
 
 lp_status lp_lights_remove(lp_lights *lights, lp_slot_id id, lp_error *error)
 {
-    if (!slot_of(lights, id)) return stale(error);
-    vacate(lights, slot_of(lights, id));
+    lp_light_slot *slot = slot_of(lights, id);
+    if (!slot) return stale(error);
+    vacate(lights, slot);
     return LP_OK;
 }
 

@@ -183,7 +183,7 @@ static void add_light(lister *l, const lp_light_def *light, double lumens)
                      .seed = lp_hash_text(l->sources->seed, light->id),
                      .ceiling = INFINITY };
     lp_profile_id profile = lp_profile_find(l->scene, light->profile);
-    if (profile.generation) {
+    if (profile.generation && l->tables) {
         lp_beam_table *table = &l->tables[profile.slot];
         if (!table->profile && !lp_beam_table_build(table, lp_profile_get(l->scene, profile), l->arena)) return;
         lamp.table = table;

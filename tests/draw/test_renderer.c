@@ -113,9 +113,26 @@ TEST(a_ball_lights_the_floor_under_it)
     put_away(s);
 }
 
+TEST(the_sun_does_not_get_in_where_thin_walls_meet)
+{
+    const shown s = show(open_json("{'lumenplan': 1, 'sky': {'sun_azimuth': 200, 'sun_elevation': 35}, " ROOMS "}"));
+    static float pixels[SIDE * SIDE];
+    for (int i = 0; i < 8; i++) {
+        const lp_vec3 corner = { i & 1 ? 4 : 0, i & 2 ? 2.5 : 0, i & 4 ? 3 : 0 }, middle = { 2, 1.25, 1.5 };
+        const lp_gl_frame frame = { { lp_along3(corner, lp_sub3(middle, corner), 0.15), corner, { 0, 1, 0 }, 90, SIDE, SIDE }, LP_GL_LUX, LP_UNSET, LP_UNSET };
+        OK(lp_gl_render(s.renderer, &frame, NULL, &last_error));
+        glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        int lit = 0;
+        for (int k = 0; k < SIDE * SIDE; k++) lit += pixels[k] > 1;
+        // A pixel may slip between two triangles.
+        assert_in_range(lit, 0, 2);
+    }
+    put_away(s);
+}
+
 int main(void)
 {
     return RUN(CASE(a_lamp_that_stays_put_has_all_its_bounces_however_it_is_dimmed),
                CASE(a_panel_that_is_moved_is_shaded_live_and_a_thin_wall_stops_it),
-               CASE(a_ball_lights_the_floor_under_it));
+               CASE(a_ball_lights_the_floor_under_it), CASE(the_sun_does_not_get_in_where_thin_walls_meet));
 }

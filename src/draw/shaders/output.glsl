@@ -8,7 +8,7 @@ vec3 sunlight(vec3 place, vec3 normal)
 {
     float facing = dot(normal, sun.xyz);
     if (facing <= 0.0 || beam.g == 0.0) return vec3(0.0);
-    vec3 at = 0.5 + 0.5 * (sun_view * vec4(place + 1.6 * sun.w * normal, 1.0)).xyz;
+    vec3 at = 0.5 + 0.5 * (sun_view * vec4(place + 3.6 * sun.w * normal, 1.0)).xyz;
     if (max(abs(at.x - 0.5), abs(at.y - 0.5)) > 0.5) return beam.rgb * facing;
     return beam.rgb * facing * textureLod(sun_depths, vec3(at.xy, min(at.z, 0.99999)), 0.0) * textureLod(sun_panes, at.xy, 0.0).r;
 }

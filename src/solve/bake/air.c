@@ -70,7 +70,8 @@ bool lp_place_nodes(lp_baker *b)
     head->spacing = (float)(b->live ? COARSE_SPACING : SPACING);
     if (!(box.min.x <= box.max.x && box.min.z <= box.max.z)) return true;
     const lp_vec3 size = lp_sub3(box.max, box.min);
-    for (;; head->spacing *= 1.25F) {
+    for (int widenings = 0;; widenings++) {
+        if (widenings > 0) head->spacing *= 1.25F;
         // The odd shares keep nodes out of walls that are drawn at round numbers.
         head->first_node = lp_narrow(lp_along3(box.min, (lp_vec3){ 0.4871, 0.4633, 0.4757 }, head->spacing));
         const double across = ceil(size.x / head->spacing), down = ceil(size.z / head->spacing);

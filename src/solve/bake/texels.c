@@ -22,12 +22,12 @@ typedef struct painter {
 } painter;
 
 typedef struct worker {
-    const painter *painter;
-    int32_t layer;
     lp_links links;
+    const painter *painter;
     lp_glance glances[LP_WAVE];
     lp_rgb *targets[LP_WAVE];
     lp_float3 seats[LP_WAVE]; // that the samples of an edge have strayed from
+    int32_t layer;
     float share;
     int count;
 } worker;

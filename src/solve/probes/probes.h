@@ -62,7 +62,7 @@ lp_status lp_tie_probes(const lp_probe_list *probes, lp_job *job, void (*offer)(
 void lp_shine_on_probes(const lp_job *job, const lp_probe_list *probes, const lp_moment *moment, lp_rgb *lux);
 
 // All the rest: `lux` is by probe and layer. The job has the lamps, and no daylight.
-lp_status lp_light_probes(lp_job *job, const lp_probe_list *probes, const lp_moment *moment, lp_rgb *lux,
+lp_status lp_light_probes(lp_job *first, const lp_probe_list *probes, const lp_moment *moment, lp_rgb *lux,
                           lp_lux_summary *summary, lp_error *error);
 
 // Gives each portal its view, with about that many scouts in all.
