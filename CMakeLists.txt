@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(lumenplan VERSION 0.4.0 DESCRIPTION "A lighting engine for buildings" LANGUAGES C)
+project(lumenplan VERSION 0.5.0 DESCRIPTION "A lighting engine for buildings" LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(LUMENPLAN_CORE_ONLY "Build only lumenplan::core, which needs nothing but a C compiler" OFF)

@@ -18,14 +18,16 @@ static void touch(void *user, dGeomID a, dGeomID b)
     dContact contacts[MOST_CONTACTS] = { 0 };
     const int count = dCollide(a, b, MOST_CONTACTS, &contacts->geom, sizeof *contacts);
     for (int i = 0; i < count; i++) {
-        contacts[i].surface = (dSurfaceParameters){ .mode = dContactBounce | dContactApprox1, .mu = 0.6, .bounce = 0.5, .bounce_vel = 0.25 };
+        contacts[i].surface = (dSurfaceParameters){
+            .mode = dContactBounce | dContactApprox1, .mu = 0.6, .bounce = 0.5, .bounce_vel = 0.25
+        };
         dJointAttach(dJointCreateContact(p->world, p->contacts, &contacts[i]), dGeomGetBody(a), dGeomGetBody(b));
     }
 }
 
 static bool has_left(lp_vec3 p)
 {
-    return p.x < 0 || p.x > 12 || p.y < 0 || p.y > 2.6 || p.z < -9 || p.z > 0;
+    return fabs(p.x - 6) > 6.35 || fabs(p.y - 1.3) > 1.3 || fabs(p.z + 4.5) > 4.85;
 }
 
 static double time_ode(const lp_scene *scene, const lp_obstacles *o, int *left)
@@ -36,9 +38,11 @@ static double time_ode(const lp_scene *scene, const lp_obstacles *o, int *left)
     lp_float3 *corners = calloc(3 * (size_t)o->triangles.count, sizeof *corners);
     dTriIndex *indices = calloc(3 * (size_t)o->triangles.count, sizeof *indices);
     for (int i = 0; i < 3 * o->triangles.count; i++)
-        corners[indices[i] = (dTriIndex)i] = lp_narrow(lp_add3(o->origin, lp_widen(o->triangles.items[i / 3].corners[i % 3])));
+        corners[indices[i] = (dTriIndex)i] =
+            lp_narrow(lp_add3(o->origin, lp_widen(o->triangles.items[i / 3].corners[i % 3])));
     dTriMeshDataID mesh = dGeomTriMeshDataCreate();
-    dGeomTriMeshDataBuildSingle(mesh, corners, sizeof *corners, 3 * o->triangles.count, indices, 3 * o->triangles.count, 3 * sizeof *indices);
+    dGeomTriMeshDataBuildSingle(mesh, corners, sizeof *corners, 3 * o->triangles.count, indices,
+                                3 * o->triangles.count, 3 * sizeof *indices);
     dCreateTriMesh(space, mesh, NULL, NULL, NULL);
     dWorldSetGravity(p.world, 0, -9.80665, 0);
     dWorldSetAutoDisableFlag(p.world, 1);
@@ -95,7 +99,8 @@ static void race(double speed)
     for (int i = 0; i < STEPS; i++) lp_live_advance(live, LP_STEP);
     const double ours = cpu_seconds() - start;
     for (lp_ball_id id = { 0 }; lp_ball_next(scene, &id);) left[0] += has_left(lp_ball_get(scene, id)->position);
-    printf("A step of %d balls thrown at %g m/s: %.0f us, and %d left the flat; ODE: %.0f us, and %d\n", BALLS, speed, 1e6 * ours / STEPS, left[0], 1e6 * theirs / STEPS, left[1]);
+    printf("A step of %d balls thrown at %g m/s: %.0f us, and %d left the flat; ODE: %.0f us, and %d\n", BALLS,
+           speed, 1e6 * ours / STEPS, left[0], 1e6 * theirs / STEPS, left[1]);
     judge("ODE's time over ours", theirs / ours, "x", true, 2);
     lp_live_destroy(live);
     lp_scene_destroy(scene);

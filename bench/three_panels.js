@@ -5,8 +5,14 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 globalThis.load = async (glb, panels, { position, target, fieldOfView, width, height }) => {
     RectAreaLightUniformsLib.init();
-    const { scene } = await new GLTFLoader().parseAsync(Uint8Array.from(atob(glb), (c) => c.charCodeAt(0)).buffer, "");
-    scene.traverse((mesh) => mesh.isMesh && (mesh.material = new THREE.MeshStandardMaterial({ color: 0x999999, roughness: 0.6 })));
+    const { scene } = await new GLTFLoader().parseAsync(
+        Uint8Array.from(atob(glb), (c) => c.charCodeAt(0)).buffer,
+        "",
+    );
+    scene.traverse(
+        (mesh) =>
+            mesh.isMesh && (mesh.material = new THREE.MeshStandardMaterial({ color: 0x999999, roughness: 0.6 })),
+    );
     for (const panel of panels) {
         const light = new THREE.RectAreaLight(0xffffff, 3, 2 * panel.half_width, 2 * panel.half_height);
         light.position.fromArray(panel.position);

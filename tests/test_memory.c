@@ -269,15 +269,19 @@ static lp_status use_live(lp_plan *plan, const lp_scene *scene, const lp_allocat
     lp_live_advance(live, 0.1);
     lp_status status = lp_live_sync(live, 0.1, &last_error);
     if (status == LP_OK)
-        status = lp_lights_prepare(lp_live_lights(live), &(lp_eye){ { 0, 1, 9 }, { 0, 1, 0 }, { 0, 1, 0 }, 70, 64, 36 }, &frame, &last_error);
+        status =
+            lp_lights_prepare(lp_live_lights(live), &(lp_eye){ { 0, 1, 9 }, { 0, 1, 0 }, { 0, 1, 0 }, 70, 64, 36 },
+                              &frame, &last_error);
     lp_live_destroy(live);
     return status;
 }
 
 TEST(a_live_scene_survives_every_failure)
 {
-    write_file("live.json", "{'lumenplan': 1, 'levels': [{'height': 2, 'rooms': [{'id': 'r', 'outline': [[0, 0], [3, 0], [3, 3], [0, 3]]}]}],"
-                            "'lights': [{'id': 'a', 'position': [1, 1, 1]}], 'balls': [{'id': 'b', 'position': [2, 1, 2]}]}");
+    write_file("live.json",
+               "{'lumenplan': 1, 'levels': [{'height': 2, 'rooms': [{'id': 'r', 'outline': [[0, 0], [3, 0], [3, "
+               "3], [0, 3]]}]}],"
+               "'lights': [{'id': 'a', 'position': [1, 1, 1]}], 'balls': [{'id': 'b', 'position': [2, 1, 2]}]}");
     fail_each("live.json", use_live);
 }
 
@@ -286,5 +290,6 @@ int main(void)
     return RUN(CASE(a_scene_file_survives_every_failure), CASE(a_houseplan_survives_every_failure),
                CASE(daylight_survives_every_failure), CASE(pictures_survive_every_failure),
                CASE(a_home_survives_every_failure), CASE(a_world_survives_every_failure),
-               CASE(a_bake_survives_every_failure), CASE(a_live_scene_survives_every_failure), CASE(files_that_a_scene_names_survive_every_failure));
+               CASE(a_bake_survives_every_failure), CASE(a_live_scene_survives_every_failure),
+               CASE(files_that_a_scene_names_survive_every_failure));
 }

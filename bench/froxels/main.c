@@ -1,5 +1,5 @@
-// Prints the milliseconds of a frame's preparation, with 256 lights in view. It is built natively and as WebAssembly,
-// and viewer.js judges both.
+// Prints the milliseconds of a frame's preparation, with 256 lights in view. It is built natively and as
+// WebAssembly, and viewer.js judges both.
 #include "base/hash.h"
 #include "base/vec.h"
 #include "lumenplan/lights.h"
@@ -19,7 +19,8 @@ int main(void)
     for (int i = 0; i < LIGHTS; i++) {
         lp_live_light light = { .lamp = lp_light_defaults() };
         light.lamp.kind = LP_RECT;
-        light.lamp.position = (lp_vec3){ 40 * lp_random(&stream) - 20, 3 * lp_random(&stream), 40 * lp_random(&stream) - 20 };
+        light.lamp.position =
+            (lp_vec3){ 40 * lp_random(&stream) - 20, 3 * lp_random(&stream), 40 * lp_random(&stream) - 20 };
         light.lamp.right = (lp_vec3){ 1, 0, 0 };
         light.lamp.up = (lp_vec3){ 0, 0, 1 };
         light.lamp.half_width = light.lamp.half_height = 0.3;

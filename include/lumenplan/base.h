@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#define LP_VERSION "0.4.0"
+#define LP_VERSION "0.5.0"
 
 typedef enum lp_status {
     LP_OK,

@@ -57,7 +57,8 @@ static bool make_room(lp_live *live)
     if (slots <= live->balls.count) return true;
     p->movers.count = 0;
     lp_mover **order = LP_NEW(&live->arena, lp_mover *, slots);
-    if (!order || !LP_RESERVE(&live->arena, &p->movers, slots) || // NOLINT(bugprone-sizeof-expression): of pointers
+    if (!order ||
+        !LP_RESERVE(&live->arena, &p->movers, slots) || // NOLINT(bugprone-sizeof-expression): of pointers
 
         !LP_RESERVE(&live->arena, &live->balls, slots - live->balls.count))
         return false;

@@ -3,12 +3,6 @@
 // Past the first depth a node is cut by count, so that no tree is deeper than the second.
 enum { LEAF = 2, FREE_DEPTH = 32, DEEPEST = 64 };
 
-static lp_box3 box_of(const lp_obstacle *t)
-{
-    const lp_vec3 first = lp_widen(t->corners[0]);
-    return lp_box3_with(lp_box3_with((lp_box3){ first, first }, lp_widen(t->corners[1])), lp_widen(t->corners[2]));
-}
-
 static lp_vec3 middle_of(lp_box3 box)
 {
     return lp_scale3(lp_add3(box.min, box.max), 0.5);
@@ -30,8 +24,8 @@ static int32_t part(lp_obstacle *items, int32_t count, lp_box3 box, lp_box3 midd
     int32_t first = 0;
     for (int32_t i = 0; i < count; i++) {
         const lp_obstacle own = items[i];
-        if (by_size ? breadth_of(box_of(&own)) < 0.6 * breadth_of(box)
-                    : lp_dot3(lp_sub3(middle_of(box_of(&own)), middle_of(middles)), axis) >= 0)
+        if (by_size ? breadth_of(lp_obstacle_box(&own)) < 0.6 * breadth_of(box)
+                    : lp_dot3(lp_sub3(middle_of(lp_obstacle_box(&own)), middle_of(middles)), axis) >= 0)
             continue;
         items[i] = items[first];
         items[first++] = own;
@@ -44,8 +38,8 @@ static void build(lp_obstacles *o, int32_t index, int32_t first, int32_t count, 
     lp_obstacle *items = o->triangles.items + first;
     lp_box3 box = LP_EMPTY_BOX3, middles = LP_EMPTY_BOX3;
     for (int32_t i = 0; i < count; i++) {
-        box = lp_box3_union(box, box_of(&items[i]));
-        middles = lp_box3_with(middles, middle_of(box_of(&items[i])));
+        box = lp_box3_union(box, lp_obstacle_box(&items[i]));
+        middles = lp_box3_with(middles, middle_of(lp_obstacle_box(&items[i])));
     }
     o->nodes.items[index] = (lp_obstacle_node){ { (float)box.min.x, (float)box.min.y, (float)box.min.z },
                                                 { (float)box.max.x, (float)box.max.y, (float)box.max.z },

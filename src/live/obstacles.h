@@ -32,6 +32,12 @@ bool lp_obstacles_index(lp_obstacles *obstacles, lp_arena *arena);
 void lp_obstacles_along(const lp_obstacles *obstacles, lp_vec3 from, lp_vec3 motion, lp_vec3 half,
                         const double *limit, void (*visit)(void *user, const lp_obstacle *triangle), void *user);
 
+static inline lp_box3 lp_obstacle_box(const lp_obstacle *t)
+{
+    const lp_vec3 first = lp_widen(t->corners[0]);
+    return lp_box3_with(lp_box3_with((lp_box3){ first, first }, lp_widen(t->corners[1])), lp_widen(t->corners[2]));
+}
+
 static inline lp_vec3 lp_obstacle_across(const lp_obstacle *t)
 {
     return lp_cross3(lp_sub3(lp_widen(t->corners[1]), lp_widen(t->corners[0])),
@@ -60,6 +66,15 @@ typedef struct lp_sweep {
 } lp_sweep;
 
 void lp_sweep_obstacles(lp_sweep *sweep, const lp_obstacles *obstacles);
+
+// The triangles around a sphere, kept from one of its sweeps to the next. It starts as all zeros.
+typedef struct lp_surroundings {
+    lp_box3 box;
+    int count; // past the room for them, it is of no use
+    const lp_obstacle *triangles[16];
+} lp_surroundings;
+
+void lp_sweep_surroundings(lp_sweep *sweep, const lp_obstacles *obstacles, lp_surroundings *around);
 
 // True if that is now the first thing.
 bool lp_sweep_sphere(lp_sweep *sweep, lp_vec3 centre, double radius);

@@ -52,7 +52,7 @@ static lp_mover *sweep(const flight *f, lp_vec3 motion, lp_sweep *s)
     const lp_vec3 origin = p->obstacles->origin, at = f->ball->position;
     const double reach = lp_length3(motion) + f->ball->radius + p->widest;
     *s = (lp_sweep){ lp_sub3(at, origin), motion, f->ball->radius, .share = 1 };
-    lp_sweep_obstacles(s, p->obstacles);
+    lp_sweep_surroundings(s, p->obstacles, &f->mover->around);
     lp_mover *met = NULL;
     for (int way = -1; way <= 1; way += 2) {
         for (int32_t i = f->mover->rank + way;

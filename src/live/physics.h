@@ -13,6 +13,7 @@ typedef struct lp_mover {
     double still; // seconds
     bool asleep, held;
     int32_t rank; // in the order
+    lp_surroundings around;
 } lp_mover;
 
 typedef struct lp_physics {

@@ -1,6 +1,7 @@
 // The distance from a point that moves in a line to anything convex is a convex function of time. So Newton's
 // method, from the start, comes up to the first contact and never passes it, whatever the speed and however thin
 // the thing.
+#include "base/status.h"
 #include "live/obstacles.h"
 
 // In metres. A gap under the first is a contact, and a sphere stops the second short of one; so it clears the
@@ -11,6 +12,9 @@
 
 // In metres, over the whole motion: what rounding leaves of one that slides.
 #define LEAST_APPROACH 1e-10
+
+// In metres: surroundings reach this far past a sweep, and one that is longer than this does without them.
+#define MARGIN 0.15
 
 enum { MOST_STEPS = 24, MOST_SLIDES = 4 };
 
@@ -37,10 +41,9 @@ static lp_vec3 nearest_on(const lp_obstacle *t, lp_vec3 across, lp_vec3 p)
                            -lp_dot3(lp_sub3(p, lp_widen(t->corners[0])), across) / lp_dot3(across, across));
 }
 
-// The thing is a triangle or, if that is NULL, the point `at`.
-static bool come_up_to(lp_sweep *s, const lp_obstacle *triangle, lp_vec3 at, double radius)
+// The thing is a triangle or, if that is NULL, the point `at`. It is not met before `share`.
+static bool come_up_to(lp_sweep *s, const lp_obstacle *triangle, lp_vec3 at, double radius, double share)
 {
-    double share = 0;
     for (int step = 0;; step++) {
         const lp_vec3 p = lp_along3(s->from, s->motion, share),
                       away = lp_sub3(p, triangle ? nearest_on(triangle, at, p) : at);
@@ -71,7 +74,11 @@ static void meet(void *user, const lp_obstacle *t)
                  end = start + lp_dot3(s->motion, across);
     if (start * end > 0 && lp_min(start * start, end * end) > s->radius * s->radius * lp_dot3(across, across))
         return;
-    come_up_to(s, t, across, s->radius);
+    // It is not met before its plane is.
+    const double gap = fabs(start) - s->radius * lp_length3(across), approach = copysign(1, start) * (start - end);
+    const double share = gap > 0 && approach > 0 ? gap / approach : 0;
+    if (s->stopped && gap - s->share * approach > 0.5 * SKIN * lp_length3(across)) return;
+    come_up_to(s, t, across, s->radius, share);
 }
 
 void lp_sweep_obstacles(lp_sweep *sweep, const lp_obstacles *obstacles)
@@ -81,9 +88,53 @@ void lp_sweep_obstacles(lp_sweep *sweep, const lp_obstacles *obstacles)
                        sweep);
 }
 
+static void note(void *user, const lp_obstacle *t)
+{
+    lp_surroundings *around = user;
+    const lp_vec3 across = lp_obstacle_across(t), half = lp_scale3(lp_sub3(around->box.max, around->box.min), 0.5);
+    const double off = lp_dot3(lp_sub3(lp_add3(around->box.min, half), lp_widen(t->corners[0])), across);
+    if (fabs(off) > lp_dot3(half, (lp_vec3){ fabs(across.x), fabs(across.y), fabs(across.z) }) ||
+        lp_box3_gap(lp_obstacle_box(t), around->box) > 0)
+        return;
+    if (around->count < LP_COUNT(around->triangles)) around->triangles[around->count] = t;
+    around->count++;
+}
+
+static bool holds(lp_box3 box, lp_vec3 p, double radius)
+{
+    const lp_vec3 below = lp_sub3(p, box.min), above = lp_sub3(box.max, p);
+    return lp_min(lp_min(lp_min(below.x, above.x), lp_min(below.y, above.y)), lp_min(below.z, above.z)) >
+           radius + SKIN;
+}
+
+void lp_sweep_surroundings(lp_sweep *s, const lp_obstacles *obstacles, lp_surroundings *around)
+{
+    const bool brief = lp_dot3(s->motion, s->motion) < MARGIN * MARGIN;
+    const lp_vec3 end = lp_add3(s->from, s->motion);
+    if (brief && !(holds(around->box, s->from, s->radius) && holds(around->box, end, s->radius))) {
+        const lp_vec3 half = lp_scale3((lp_vec3){ 1, 1, 1 }, s->radius + MARGIN + 2 * SKIN);
+        around->box = (lp_box3){ lp_sub3(end, half), lp_add3(end, half) };
+        around->count = 0;
+        lp_obstacles_along(obstacles, end, (lp_vec3){ 0 }, half, &(double){ 1 }, note, around);
+    }
+    if (!brief || around->count > LP_COUNT(around->triangles)) {
+        lp_sweep_obstacles(s, obstacles);
+        return;
+    }
+    // What stops it goes first next time, and so rules out most of the rest.
+    for (int i = 0; i < around->count; i++) {
+        const lp_obstacle *t = around->triangles[i];
+        const double before = s->share;
+        meet(s, t);
+        if (s->share == before) continue;
+        around->triangles[i] = around->triangles[0];
+        around->triangles[0] = t;
+    }
+}
+
 bool lp_sweep_sphere(lp_sweep *sweep, lp_vec3 centre, double radius)
 {
-    return come_up_to(sweep, NULL, centre, sweep->radius + radius);
+    return come_up_to(sweep, NULL, centre, sweep->radius + radius, 0);
 }
 
 lp_vec3 lp_slide(const lp_obstacles *obstacles, lp_vec3 from, lp_vec3 to, double radius)

@@ -11,7 +11,7 @@ typedef struct lp_moment {
     lp_rgb sky_hue, sun_hue, ground_albedo;
     float dusk_level; // of those that come on at dusk, beside how they were listed
     int32_t layers;   // daylight is the last
-    bool lamps; // whether they take part
+    bool lamps;       // whether they take part
     bool apart;       // each layer is to reach the error by itself, and not only their sum
 } lp_moment;
 

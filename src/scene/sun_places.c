@@ -34,8 +34,7 @@ lp_status lp_spread_moments(const lp_scene *scene, lp_moment moments[LP_MOST_SUN
     if (moves && !s->time && !lp_is_set(s->sky.sun_elevation)) *count = 0;
     for (int i = 0; moves && i < DAYS * TIMES && *count < LP_MOST_SUN_PLACES; i++) {
         const int day = i / TIMES;
-        const double instant =
-            SOLSTICE + 86400.0 * days[day] + 900.0 * (i % TIMES) - 240 * s->site.longitude;
+        const double instant = SOLSTICE + 86400.0 * days[day] + 900.0 * (i % TIMES) - 240 * s->site.longitude;
         const lp_bearing sun = lp_sun_position((lp_place){ s->site.latitude, s->site.longitude }, instant);
         if (sun.elevation < LOWEST || !is_new(moments, *count, sun.direction)) continue;
         LP_TRY(lp_moment_by_day(&moments[*count], scene, instant, error));

@@ -115,11 +115,17 @@ TEST(a_ball_lights_the_floor_under_it)
 
 TEST(the_sun_does_not_get_in_where_thin_walls_meet)
 {
-    const shown s = show(open_json("{'lumenplan': 1, 'sky': {'sun_azimuth': 200, 'sun_elevation': 35}, " ROOMS "}"));
+    const shown s =
+        show(open_json("{'lumenplan': 1, 'sky': {'sun_azimuth': 200, 'sun_elevation': 35}, " ROOMS "}"));
     static float pixels[SIDE * SIDE];
     for (int i = 0; i < 8; i++) {
         const lp_vec3 corner = { i & 1 ? 4 : 0, i & 2 ? 2.5 : 0, i & 4 ? 3 : 0 }, middle = { 2, 1.25, 1.5 };
-        const lp_gl_frame frame = { { lp_along3(corner, lp_sub3(middle, corner), 0.15), corner, { 0, 1, 0 }, 90, SIDE, SIDE }, LP_GL_LUX, LP_UNSET, LP_UNSET };
+        const lp_gl_frame frame = {
+            { lp_along3(corner, lp_sub3(middle, corner), 0.15), corner, { 0, 1, 0 }, 90, SIDE, SIDE },
+            LP_GL_LUX,
+            LP_UNSET,
+            LP_UNSET
+        };
         OK(lp_gl_render(s.renderer, &frame, NULL, &last_error));
         glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         int lit = 0;

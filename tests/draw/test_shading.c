@@ -31,7 +31,7 @@ TEST(unshadowed_light_is_the_solvers)
     for (int k = 0; k < LP_COUNT(lamps); k++) {
         const home h =
             open_json("{'lumenplan': 1, " BLACK ", 'levels': [{'id': 'g', 'height': 4, 'rooms': [{'id': 'r', "
-                                                "'outline': [[-4, -4], [4, -4], [4, 4], [-4, 4]]}]}],"
+                      "'outline': [[-4, -4], [4, -4], [4, 4], [-4, 4]]}]}],"
                       "'lights': [{'id': 'a', 'position': [0, 2, 0], 'lumens': 2000, 'kelvin': 3000, %s}]}",
                       lamps[k]);
         host gl = open_host(lp_lights_defaults());

@@ -21,3 +21,8 @@ vec4 lp_vector(int light, int index)
 {
     return texelFetch(lp_records, ivec2(index, light), 0);
 }
+
+lp_light lp_record(int i)
+{
+    return lp_light(lp_vector(i, 0), lp_vector(i, 1), lp_vector(i, 2), lp_vector(i, 3), lp_vector(i, 4), lp_vector(i, 5), lp_vector(i, 6), lp_vector(i, 7));
+}

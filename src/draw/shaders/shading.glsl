@@ -60,24 +60,41 @@ void lp_add_point(lp_light light, lp_point p, float share, inout lp_shading sum)
     if (p.roughness > 0.0 && facing > 0.0 && mirrored > 0.0) sum.highlight += k * p.gloss * 0.31830989 * light.up.xyz * pow(mirrored, light.doors.x);
 }
 
+// Half the light's size each way, as it is seen from `off`.
+void lp_extent(lp_light light, vec3 off, out vec3 across, out vec3 up)
+{
+    vec3 aside = light.doors.w * 0.8 * normalize(cross(off, abs(off.y) > 0.9 * length(off) ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)) + 1e-12);
+    across = light.color.w == 1.0 ? light.right.xyz * light.right.w : aside;
+    up = light.color.w == 1.0 ? light.up.xyz * light.up.w : cross(normalize(off + 1e-12), aside);
+}
+
+// By its range, by the way that each faces, and by the walls.
+bool lp_reaches(lp_light light, lp_point p)
+{
+    vec3 off = p.place - light.place.xyz, across, up;
+    lp_extent(light, off, across, up);
+    float behind = dot(off, p.normal) - abs(dot(across, p.normal)) - abs(dot(up, p.normal));
+    if (length(off) >= light.place.w || (light.color.w < 2.0 && behind >= 0.0)) return false;
+    if (light.color.w == 1.0 && light.doors.z == 0.0 && dot(off, cross(across, up)) <= 0.0) return false;
+    return !lp_is_walled_off(light, p.place, p.normal, across, up);
+}
+
 void lp_add_light(lp_light light, lp_point p, lp_lobe lobe, inout lp_shading sum)
 {
-    vec3 off = p.place - light.place.xyz, across = light.right.xyz * light.right.w, up = light.up.xyz * light.up.w;
-    bool rect = light.color.w == 1.0;
-    if (rect) {
-        float behind = dot(off, p.normal) - abs(dot(across, p.normal)) - abs(dot(up, p.normal));
-        if (behind >= 0.0 || (light.doors.z == 0.0 && dot(off, cross(across, up)) <= 0.0)) return;
-    } else {
-        if (light.color.w == 0.0 && dot(off, p.normal) >= 0.0) return;
-        across = light.doors.w * 0.8 * normalize(cross(off, abs(off.y) > 0.9 * length(off) ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)) + 1e-12);
-        up = cross(normalize(off + 1e-12), across);
-    }
+    vec3 across, up;
+    lp_extent(light, p.place - light.place.xyz, across, up);
     float share = lp_visibility(light, p.place, p.normal, across, up);
     if (share <= 0.0) return;
-    if (rect)
+    if (light.color.w == 1.0)
         lp_add_rect(light, p, lobe, share, sum);
     else
         lp_add_point(light, p, share, sum);
+}
+
+// Its number is the exponent of a float.
+int lp_lowest_bit(uint bits)
+{
+    return (floatBitsToInt(float(bits & (~bits + 1u))) >> 23) - 127;
 }
 
 // The fixed path's lights come first, and then those of the place's froxel, all in the order of their records. One loop
@@ -96,13 +113,10 @@ lp_shading lp_shade(lp_point p)
         uint bits = fixed_here >= 32 ? ~0u : (1u << max(fixed_here, 0)) - 1u;
         if (lp_counts.y < lp_counts.x)
             bits |= (texelFetch(lp_froxels, ivec2(word / 4, line + tile.x), 0) & texelFetch(lp_froxels, ivec2(word / 4, line + 16 + tile.y), 0))[word & 3];
-        for (; bits != 0u; bits &= bits - 1u) {
-            // The lowest bit's number is the exponent of a float.
-            int index = 32 * word + (floatBitsToInt(float(bits & (~bits + 1u))) >> 23) - 127;
-            vec4 place = lp_vector(index, 0);
-            if (distance(place.xyz, p.place) < place.w)
-                lp_add_light(lp_light(place, lp_vector(index, 1), lp_vector(index, 2), lp_vector(index, 3), lp_vector(index, 4), lp_vector(index, 5), lp_vector(index, 6), lp_vector(index, 7)), p, lobe, sum);
-        }
+        // Pixels that run together wait for each other, so those that do not reach are weeded out first.
+        for (uint rest = bits; rest != 0u; rest &= rest - 1u)
+            if (!lp_reaches(lp_record(32 * word + lp_lowest_bit(rest)), p)) bits ^= rest & (~rest + 1u);
+        for (; bits != 0u; bits &= bits - 1u) lp_add_light(lp_record(32 * word + lp_lowest_bit(bits)), p, lobe, sum);
     }
 #endif
     return sum;

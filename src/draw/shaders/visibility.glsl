@@ -64,17 +64,26 @@ float lp_map_share(lp_light light, float layer, vec3 off, vec3 normal, vec3 acro
     return seen / tried;
 }
 
-// `across` and `up` are half the light's size. The place is taken a little off its surface: for a map, by more than a
-// texel's angle.
+bool lp_has_map(lp_light light, float away)
+{
+    return light.limits.z >= 0.0 && away <= light.shadow.w;
+}
+
+// `across` and `up` are half the light's size.
+bool lp_is_walled_off(lp_light light, vec3 place, vec3 normal, vec3 across, vec3 up)
+{
+    vec3 off = place + 0.012 * normal - light.seat.xyz, wall = lp_wall(light, off);
+    float beyond = dot(wall, off), away = distance(place, light.shadow.xyz);
+    // A map cannot tell a thin wall from the place just behind it, and its taps would go round one that it grazes.
+    return beyond > 1.0 && (!lp_has_map(light, away) || away - away / beyond < 0.04 * away + 0.02 || lp_wall_hides_all(light, wall, off, across, up));
+}
+
+// By its maps. The place is taken off its surface by more than a texel's angle.
 float lp_visibility(lp_light light, vec3 place, vec3 normal, vec3 across, vec3 up)
 {
-    vec3 from_seat = place + 0.012 * normal - light.seat.xyz, wall = lp_wall(light, from_seat);
-    float beyond = dot(wall, from_seat), away = distance(place, light.shadow.xyz);
-    if (light.limits.z < 0.0 || away > light.shadow.w) return beyond > 1.0 ? 0.0 : 1.0;
-    // A map cannot tell a thin wall from the place just behind it, and its taps would go round one that it grazes.
-    if (beyond > 1.0 && (away - away / beyond < 0.04 * away + 0.02 || lp_wall_hides_all(light, wall, from_seat, across, up))) return 0.0;
+    float away = distance(place, light.shadow.xyz), share = 1.0;
     vec3 off = place + (0.004 + 0.012 * away) * normal - light.shadow.xyz;
-    float share = 1.0;
-    for (int i = 0; i < 2 && share > 0.0 && light.limits[2 + i] >= 0.0; i++) share *= lp_map_share(light, light.limits[2 + i], off, normal, across, up);
+    vec2 layers = lp_has_map(light, away) ? light.limits.zw : vec2(-1.0);
+    for (; share > 0.0 && layers.x >= 0.0; layers = vec2(layers.y, -1.0)) share *= lp_map_share(light, layers.x, off, normal, across, up);
     return share;
 }

@@ -137,8 +137,8 @@ static void find_flat(sorter *s)
         const bool pane = lp_is_pane(s->tracer, side / 2);
         if (s->tracer->facets[side / 2].surfaces[side % 2] < 0 || (pane && side % 2)) continue;
         const lp_vec3 n = lp_side_normal(s->tracer, side);
-        uint64_t key =
-            hash_step(hash_step(hash_step(pane, n.x * NORMAL_STEPS), n.y * NORMAL_STEPS), n.z * NORMAL_STEPS);
+        uint64_t key = hash_step(hash_step(hash_step(lp_hash(1, pane), n.x * NORMAL_STEPS), n.y * NORMAL_STEPS),
+                                 n.z * NORMAL_STEPS);
         LP_PUSH(&s->scratch, &planes,
                 (lp_keyed){ hash_step(key, lp_dot3(n, lp_face_corner(shell, side / 2, 0)) / PLANE_STEP), side });
     }
