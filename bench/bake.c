@@ -129,9 +129,9 @@ static void time_queries(const lp_world *world)
 void bench_baked_flat(const char *radiance)
 {
     const char *flat = FLAT;
-    const usage u = run_program(
-        (const char *[]){ LUMENPLAN, "bake", flat, "-o", "flat.lumen", "--threads", "1", "--quiet", NULL }, NULL,
-        NULL, 3);
+    const usage u = run_program((const char *[]){ LUMENPLAN, "bake", flat, "-o", "flat.lumen", "--error", "0.025",
+                                                  "--threads", "1", "--quiet", NULL },
+                                NULL, NULL, 3);
     printf("Baking the flat by day: %.2f s\n", u.cpu);
     sampler s = { .world = NULL };
     MUST(lp_world_load("flat.lumen", NULL, &s.world, &fault));

@@ -54,3 +54,19 @@ foreach(source ${web_tests})
   add_test(NAME test_web_${name} COMMAND node ${source})
   set_tests_properties(test_web_${name} PROPERTIES ENVIRONMENT "LUMENPLAN=$<TARGET_FILE:lumenplan>;CASES=${LUMENPLAN_CASES}" TIMEOUT 600)
 endforeach()
+
+add_executable(extents EXCLUDE_FROM_ALL web/extents.c)
+lumenplan_own_code(extents)
+target_link_libraries(extents PRIVATE lumenplan::core)
+if(TARGET lumenplan_viewer)
+  add_custom_command(OUTPUT extents.cjs
+    COMMAND ${run_emcc} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}/web/extents.c
+            ${core_objects} -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=33554432 -sNODERAWFS -sENVIRONMENT=node -o extents.js
+    COMMAND ${CMAKE_COMMAND} -E rename extents.js extents.cjs
+    DEPENDS web/extents.c lumenplan_viewer lumenplan_core VERBATIM)
+  add_custom_target(extents_wasm DEPENDS extents.cjs)
+  add_dependencies(tests extents extents_wasm)
+  add_test(NAME test_extents
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/web/test_extents.sh $<TARGET_FILE:extents> ${CMAKE_CURRENT_BINARY_DIR}/extents.cjs ${LUMENPLAN_CASES})
+  set_tests_properties(test_extents PROPERTIES SKIP_RETURN_CODE 77)
+endif()

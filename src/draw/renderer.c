@@ -185,16 +185,14 @@ static void draw_building(const lp_gl_renderer *r, const float view_projection[1
     glUniform4f(glGetUniformLocation(r->plain, "color"), cap, cap, cap, r->block.mode[0] < LP_GL_LUX);
     glUniform1f(glGetUniformLocation(r->plain, "cut"), r->block.eye[3]);
     glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1, 8);
+    glPolygonOffset(0.15F, 8);
     lp_gl_draw_runs(r, hidden, 0, NULL);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glEnable(GL_CULL_FACE);
     use(r, r->surface, view_projection);
     lp_gl_use_texture(r->surface, "atlas", OWN_UNIT + 2, GL_TEXTURE_2D, r->atlas);
     lp_gl_use_texture(r->surface, "patterns", OWN_UNIT + 3, GL_TEXTURE_2D_ARRAY, r->patterns);
-    glDepthMask(GL_FALSE);
     lp_gl_draw_runs(r, hidden, 0, dress_surface);
-    glDepthMask(GL_TRUE);
     glDisable(GL_CULL_FACE);
 }
 

@@ -8,7 +8,7 @@ layout(location = 8) in vec3 instance_lux;
 layout(location = 9) in vec3 instance_glow;
 uniform mat4 view_projection;
 uniform bool instanced;
-out vec3 place, normal;
+centroid out vec3 place, normal;
 centroid out vec4 uvs;
 flat out vec3 own_albedo, own_lux, own_glow;
 invariant gl_Position;

@@ -4,7 +4,7 @@ uniform vec4 color, limits;
 uniform float cut;
 uniform vec4 passes[4]; // for glass in the sun: its transmittance at 16 cosines, from 0 to 1
 uniform bool glass;
-in vec3 place, normal;
+centroid in vec3 place, normal;
 out vec4 pixel;
 
 void main()

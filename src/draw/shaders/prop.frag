@@ -1,5 +1,5 @@
 // A ball, a bulb or a panel. It is lit by the floor under it, the sun and the live lights, and may glow.
-in vec3 place, normal;
+centroid in vec3 place, normal;
 flat in vec3 own_albedo, own_lux, own_glow;
 
 void main()

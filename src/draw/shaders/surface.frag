@@ -3,7 +3,7 @@ uniform highp sampler2D atlas;
 uniform mediump sampler2DArray patterns;
 uniform vec4 finish;  // albedo, or that over its pattern's mean; and roughness
 uniform float pattern; // or -1
-in vec3 place, normal;
+centroid in vec3 place, normal;
 centroid in vec4 uvs;
 
 void main()
