@@ -96,7 +96,7 @@ TEST(smooth_follows_a_ramp_exactly_and_a_batch_is_the_same)
     lp_light_sample found[50];
     uint64_t stream = 3;
     for (int i = 1; i < 50; i++) points[i] = (lp_vec3){ draw(&stream, -32, 32), draw(&stream, -32, 32), 9 };
-    lp_world_probe(world, &(lp_probing){ LP_PROBE_SMOOTH, LP_UNSET, normal }, points, 50, found);
+    lp_world_probe(world, &(lp_probing){ LP_PROBE_SMOOTH, LP_UNSET, normal, NULL }, points, 50, found);
     for (int i = 0; i < 50; i++) {
         NEAR(found[i].r, (10 * (points[i].x + 32) + points[i].y + 32) / 16, 1e-4);
         assert_true(found[i].r == lp_world_smooth(world, points[i], LP_UNSET, normal).r);
@@ -212,7 +212,7 @@ static void query_anywhere(const lp_world *world)
         lp_light_sample s = lp_world_on_face(world, 0, p, normal);
         for (lp_probe_method method = 0; method <= LP_PROBE_SMOOTH; method++) {
             assert_true(s.r >= 0 && s.face < lp_world_describe(world)->face_count);
-            lp_world_probe(world, &(lp_probing){ method, INFINITY, normal }, &p, 1, &s);
+            lp_world_probe(world, &(lp_probing){ method, INFINITY, normal, NULL }, &p, 1, &s);
         }
     }
 }
