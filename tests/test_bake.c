@@ -40,7 +40,7 @@ static home open_soup(bool sheet)
 
 static void check_thin_wall(home h)
 {
-    lp_world *world = bake_home(h, LP_UNSET, 0.04);
+    lp_world *world = bake_home(h, LP_UNSET, 0.02);
     uint64_t stream = 1;
     for (int i = 0; i < 12; i++) {
         const double z = 0.1 + 0.25 * i, wall = 2.03 + 0.37 * z / 3;

@@ -22,10 +22,11 @@
 // adds paths with this share of its rays.
 #define PATH_SHARE 0.3
 
-// A bake's values are read as figures. So its daylight, which changes fast beside a patch of sun, is blurred less;
-// and it has more rays.
-#define BAKE_LEEWAY 0.4F
-#define BAKE_LEAST_RAYS 100.0
+// A bake's values are read as figures. So it has more rays, and is blurred less: least by day, when light changes
+// fast beside a patch of sun.
+#define BAKE_LEEWAY 0.55F
+#define DAY_BAKE_LEEWAY 0.4F
+#define BAKE_LEAST_RAYS 130.0
 
 // The share of the error that is allowed to the noise; the rest is for the blur.
 #define NOISE_SHARE 0.48
@@ -254,7 +255,7 @@ static double judge(const lighter *l, double *lit)
 
 static float leeway_of(const lighter *l)
 {
-    return l->apart && l->job.day.present ? BAKE_LEEWAY : 1;
+    return !l->apart ? 1 : l->job.day.present ? DAY_BAKE_LEEWAY : BAKE_LEEWAY;
 }
 
 // False if memory ran out.
