@@ -139,7 +139,7 @@ static shape fit(const lobe *l, shape start)
 
 int main(void)
 {
-    puts("// Made by tools/fit_ltc.c.\n#include \"draw/ltc.h\"\n\n// clang-format off\nconst float "
+    puts("// Made by tools/fit_ltc.c.\n#include \"ltc.h\"\n\n// clang-format off\nconst float "
          "lp_ltc_table[LP_LTC_SIDE][LP_LTC_SIDE][LP_LTC_VALUES] = {");
     for (int row = 0; row < LP_LTC_SIDE; row++) {
         const double alpha = lp_max(pow(row / (LP_LTC_SIDE - 1.0), 2), 1e-4);

@@ -1,5 +1,5 @@
 // Made by tools/fit_ltc.c.
-#include "draw/ltc.h"
+#include "ltc.h"
 
 // clang-format off
 const float lp_ltc_table[LP_LTC_SIDE][LP_LTC_SIDE][LP_LTC_VALUES] = {

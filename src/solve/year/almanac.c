@@ -69,7 +69,7 @@ static void cut_dome(dome *d)
     }
 }
 
-static double apart(const lp_moment *a, const lp_moment *b)
+static double apart(const lp_instant *a, const lp_instant *b)
 {
     return lp_length3(lp_sub3(lp_widen(a->sun), lp_widen(b->sun)));
 }
@@ -77,17 +77,17 @@ static double apart(const lp_moment *a, const lp_moment *b)
 // Along the sun's path at one hour of the day, from the first moment with a beam to the last.
 static void find_stations(lp_almanac *a, int hour, double span, lp_indices *path, lp_arena *arena)
 {
-    lp_moment *moments = a->moments.items;
+    lp_instant *moments = a->moments.items;
     path->count = 0;
     for (int32_t i = 0; i < a->moments.count; i++)
         if (moments[i].hour % 24 == hour && moments[i].beam > 0) LP_PUSH(arena, path, i);
     for (int32_t first = 0, next; first < path->count; first = next) {
-        const lp_moment *from = &moments[path->items[first]];
+        const lp_instant *from = &moments[path->items[first]];
         for (next = first + 1; next + 1 < path->count && apart(from, &moments[path->items[next + 1]]) < span;)
             next++;
         LP_PUSH(arena, &a->stations, from->sun);
         for (int32_t i = first; i < next; i++) {
-            lp_moment *m = &moments[path->items[i]];
+            lp_instant *m = &moments[path->items[i]];
             m->station = a->stations.count - 1;
             if (i > first)
                 m->past_station =
@@ -134,7 +134,7 @@ lp_status lp_almanac_build(lp_almanac *a, lp_job *job, const lp_scene *scene, co
     *a = (lp_almanac){ lp_weather_clock_for(weather, scene, &job->options->notices), weather->hours,
                        .hours_of_use = weather->hours / 24 * (rules->to_hour - rules->from_hour) };
     for (int32_t hour = 0; hour < weather->hours; hour++) {
-        lp_moment m = { hour, .in_use = hour % 24 >= rules->from_hour && hour % 24 < rules->to_hour };
+        lp_instant m = { hour, .in_use = hour % 24 >= rules->from_hour && hour % 24 < rules->to_hour };
         bool lit = is_lit(&weather->skies[hour]);
         m.sun = lp_narrow(lp_into_building_frame(sun_in_hour(a, hour, lit, &m.sun_up), lp_scene_heading(scene)));
         if (lit || m.sun_up) LP_PUSH(&job->arena, &a->moments, m);
@@ -144,7 +144,7 @@ lp_status lp_almanac_build(lp_almanac *a, lp_job *job, const lp_scene *scene, co
     dome d = { 0 };
     cut_dome(&d);
     for (int32_t i = 0; i < a->moments.count && !job->arena.failed; i++) {
-        lp_moment *m = &a->moments.items[i];
+        lp_instant *m = &a->moments.items[i];
         lp_sky sky;
         LP_TRY(lp_sky_shape(&weather->skies[m->hour], lp_widen(m->sun), floor(m->hour / 24.0) + 1, &sky, error));
         fill_sky(a->skies[i], &d, &sky, job);

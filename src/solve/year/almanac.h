@@ -11,19 +11,19 @@
 // The ground follows the sky's patches, and the count is made up to whole lanes.
 enum { LP_SKY_PATCHES = 287, LP_GROUND = LP_SKY_PATCHES, LP_SKY_LAYERS };
 
-typedef struct lp_moment {
+typedef struct lp_instant {
     int32_t hour;
     lp_float3 sun;
     float beam; // lux, facing it
     bool sun_up, in_use, among_brightest;
     int32_t station;
     float past_station; // of the way to the next
-} lp_moment;
+} lp_instant;
 
 typedef struct lp_almanac {
     lp_weather_clock clock;
     int32_t hours, hours_of_use;
-    LP_ARRAY(lp_moment) moments;
+    LP_ARRAY(lp_instant) moments;
     float (*skies)[LP_SKY_LAYERS]; // by moment: the lux from each patch, facing it; the ground's cd/m2
     LP_ARRAY(lp_float3) stations;
 } lp_almanac;

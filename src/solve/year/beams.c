@@ -25,7 +25,7 @@ void lp_look_all_year(const lp_year *year, int32_t first, int count, bool glarin
     for (int i = 0; i < LP_WAVE; i++)
         lp_column_set(&wave.origin, i, year->spots.places[first + lp_min_int(i % LP_ROW, count - 1)]);
     for (int32_t i = 0; i < a->moments.count; i++) {
-        const lp_moment *m = &a->moments.items[i];
+        const lp_instant *m = &a->moments.items[i];
         if (glaring ? !m->in_use || m->beam <= LP_GLARING : !m->sun_up && m->beam == 0) continue;
         lp_float3 sun = m->sun;
         wave.tag[wave.count] = i;

@@ -122,7 +122,7 @@ static void add_row(float *restrict to, const float *restrict from, float weight
 }
 
 // From rows by station.
-static void add_sunlight(float *to, lp_row *rows, const lp_moment *m, float lux)
+static void add_sunlight(float *to, lp_row *rows, const lp_instant *m, float lux)
 {
     add_row(to, rows[m->station], lux * (1 - m->past_station));
     add_row(to, rows[m->station + 1], lux * m->past_station);
@@ -144,7 +144,7 @@ static void work_portal(desk *d, int32_t portal, const lp_blind_group *group)
     d->year->job.tracer.kernels->work_sums(d->rows, &transfer->sums);
     const lp_almanac *a = &d->year->almanac;
     for (int32_t i = 0; i < transfer->glimpse_count; i++) {
-        const lp_moment *m = &a->moments.items[transfer->glimpses[i]];
+        const lp_instant *m = &a->moments.items[transfer->glimpses[i]];
         lp_row change = { 0 };
         add_row(change, d->rows[d->plan.beams + a->stations.count + i], m->beam);
         add_sunlight(change, d->rows + d->plan.beams, m, -m->beam);
@@ -176,7 +176,7 @@ static void add_group(desk *d, const lp_blind_group *group)
     d->year->job.tracer.kernels->weigh_rows(d->rows + d->plan.sky, LP_SKY_LAYERS, *a->skies, a->moments.count,
                                             d->of_group);
     for (int32_t i = 0; i < a->moments.count; i++) {
-        const lp_moment *m = &a->moments.items[i];
+        const lp_instant *m = &a->moments.items[i];
         if (m->beam > 0) add_sunlight(d->of_group[i], d->rows + d->plan.stations, m, m->beam);
         add_to_moment(d, i, group, d->of_group[i]);
     }
@@ -188,7 +188,7 @@ enum { DA, DA_BLINDS, UDI_BELOW, UDI, UDI_ABOVE, MEAN, ASE, SUN, PROVISION };
 static void tally_moment(desk *d, int32_t i, float tallies[LP_YEAR_WIDTH][ROW])
 {
     static const float provisions[4] = { 100, 300, 500, 750 };
-    const lp_moment *m = &d->year->almanac.moments.items[i];
+    const lp_instant *m = &d->year->almanac.moments.items[i];
     float *lux = d->lux[i], *with_blinds = d->with_blinds[i], in_use = m->in_use, bright = m->among_brightest;
     for (int r = 0; r < ROW; r++) {
         if (d->beams[i][r] == 0) continue;

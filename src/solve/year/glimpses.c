@@ -19,7 +19,7 @@ static bool is_sudden(const lp_tracing *t, int32_t station, double least)
 static bool list_glimpses(lp_tracing *t, double least)
 {
     t->glimpse_count = 0;
-    LP_EACH (const lp_moment, m, t->almanac->moments) {
+    LP_EACH (const lp_instant, m, t->almanac->moments) {
         if (m->past_station == 0 || !is_sudden(t, m->station, least)) continue;
         if (t->glimpse_count == LP_MOST_GLIMPSES) return false;
         t->glimpses[t->glimpse_count++] = (int32_t)(m - t->almanac->moments.items);
